@@ -145,3 +145,19 @@ def test_pages_keep_users_text_as_text_and_say_when_the_judge_was_off(tmp_path, 
     assert "&lt;script&gt;alert(1)&lt;/script&gt;{{ 7*7 }}" in report and "<script>alert" not in report
     assert r"| a \| \<b\> c |" in card
     assert "The judge was off" in report and "The judge was off" in card
+
+
+def test_a_release_names_no_server_or_folder(tmp_path, cut):
+    run, prompt = Run(tmp_path), {"name": "prompt.txt", "text": "/slash/first"}
+    places = {
+        "llm": {"endpoint": "http://private-host:8000/v1", "model": "/home/private/writer"},
+        "acoustics": {"noise": {"folder": "C:\\private\\cafe"}, "file": prompt},
+        "train": {"curriculum": [{"release": "s3://private/turns"}]},
+    }
+    folder = cut(commit_samples(run, [build_sample(run.blobs, "s")], **places)).folder
+    assert not [
+        name for name in ("manifest.json", "README.md", "report.html") if b"private" in folder.read(name)
+    ]
+    recipe = Release(folder.url).manifest.recipe
+    assert recipe["llm"]["model"] == "writer"
+    assert recipe["acoustics"] == {"noise": {"folder": "cafe"}, "file": prompt}

@@ -1,8 +1,11 @@
 """Fills a draft with shards, checks them, and describes them."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import PureWindowsPath
+from typing import Any
 
 from talkover.encode.vocabulary import MARKERS, Vocabulary
 from talkover.records import SPLITS
@@ -41,7 +44,7 @@ def assemble(draft: Draft, plan: Plan, job: Job, config: ReleaseConfig, content:
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         talkover=version("talkover"),
         job=job.stamp,
-        models=job.models,
+        models=_unlocated(job.models),
         tally=plan.tally,
         near_duplicates=near_duplicates,
         splits=survey.splits(),
@@ -49,7 +52,7 @@ def assemble(draft: Draft, plan: Plan, job: Job, config: ReleaseConfig, content:
         markers={marker: vocabulary.text_size + n for n, marker in enumerate(MARKERS)},
         expectations=validator.check(facts),
         shards=tuple(sorted(shards, key=lambda shard: SPLITS.index(shard.split))),
-        recipe=job.recipe | {"release": config.model_dump()},
+        recipe=_unlocated(job.recipe | {"release": config.model_dump()}) | {"encode": job.recipe["encode"]},
     )
     examples = [plan.sample(id) for *_, id in survey.examples]
     files = (
@@ -59,6 +62,22 @@ def assemble(draft: Draft, plan: Plan, job: Job, config: ReleaseConfig, content:
         draft.write("README.md", card(manifest, survey).encode()),
     )
     return manifest.replace(files=files)
+
+
+def _unlocated(setting: Any) -> Any:
+    """A release travels, so it gives only the last part of a path or URL, and no server's address."""
+    match setting:
+        case {"name": _, "text": _}:
+            return setting
+        case dict():
+            return {_unlocated(key): _unlocated(value) for key, value in setting.items()}
+        case list() | tuple():
+            return [_unlocated(value) for value in setting]
+        case str() if re.match(r"https?://\S+$", setting):
+            return "(a server)"
+        case str() if re.match(r"(~?/|[A-Za-z]:\\|\w+://).*$", setting):
+            return PureWindowsPath(setting).name
+    return setting
 
 
 def _shards(draft: Draft, plan: Plan, previous: Release | None, size: int) -> Iterator[Shard]:
