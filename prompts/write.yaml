@@ -39,8 +39,16 @@ en:
     delegate: ["asks the assistant to work on something in the background, mentioning the {{ details }}"]
     started: [says that it has started and will report back]
     steer: [adds one requirement for the background task]
+    inquire: [asks how the background task is going]
+    permission: [says that the background task needs permission for one step and asks whether to allow it]
+    consent: [answers the question]
     cancel: [tells the assistant to cancel the background task]
     report: [says that the background task is done and gives the result]
+  # The user's answers to a request for permission. They are said as they stand, so that the call matches them.
+  consents:
+    allow_once: ["Yes, but just this once.", "Okay, only this time.", "Go ahead, but ask me again next time."]
+    allow_session: ["Yes, and you needn't ask again.", "Sure, allow that from now on.", "Yes, every time."]
+    deny: ["No, don't do that.", "No, leave that step out.", "I'd rather you didn't."]
   # For `talkover grow`, which shows a few seeds under these labels and has the model add one.
   grow: >-
     List everyday situations in which someone talks to a voice assistant. Make each one about a completely
@@ -80,8 +88,15 @@ zh:
     delegate: ["请助手在后台做一件事，并说出{{ details }}"]
     started: [说已经开始，完成后会汇报]
     steer: [给后台任务补充一个要求]
+    inquire: [问后台任务进展如何]
+    permission: [说后台任务有一步需要许可，问是否允许]
+    consent: [回答问题]
     cancel: [让助手取消后台任务]
     report: [说后台任务完成了，并给出结果]
+  consents:
+    allow_once: [可以，不过就这一次。, 这次可以，下次再问我。]
+    allow_session: [可以，以后不用再问了。, 行，以后都允许。]
+    deny: [不行，别这么做。, 不要，这一步跳过。]
   grow: 列出人们和语音助手交谈的日常情景。每个情景的主题都要和其他的完全不同。
   topic: 话题
   scenario: 情景

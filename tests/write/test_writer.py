@@ -101,7 +101,8 @@ def requester(line):
 def test_every_call_pattern_is_valid_and_grounded():
     tools = Toolbox().resolve("set_cabin_temperature set_fan_speed tasks")
     named, seen = {tool.name: tool for tool in tools}, set()
-    for id in range(60):
+    consents = recipe().write.prompts.en.consents
+    for id in range(150):
         sample = written(Model(requester), "write.self_correction=0.4", id=str(id), tools=tools)
         running = False
         for user, assistant in zip(sample.script.turns[::2], sample.script.turns[1::2], strict=True):
@@ -118,8 +119,12 @@ def test_every_call_pattern_is_valid_and_grounded():
                     running = running or call.name == "task_start"
                 else:
                     assert running
+                    seen.update(call.arguments.values())
+                    if (action := call.arguments.get("action")) in consents:
+                        assert user.text in consents[action]
         assert passes_the_gates(sample)
     assert seen >= {"aside", "several", "late", "task_send", "task_resolve", "set_fan_speed", 20, 22}
+    assert seen >= {"main", "fork", "cancel", *consents}
 
 
 def test_an_endpoint_writes_a_script(tmp_path):

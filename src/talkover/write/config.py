@@ -10,8 +10,10 @@ from talkover.templates import using
 
 Move = Literal[
     "open", "follow", "remark", "respond", "interrupt", "close", "request", "another", "delegate", "steer",
-    "cancel", "answer", "explain", "probe", "resume", "farewell", "confirm", "started", "report",
+    "inquire", "cancel", "consent", "answer", "explain", "probe", "resume", "farewell", "confirm", "started",
+    "permission", "report",
 ]  # fmt: skip
+Consent = Literal["allow_once", "allow_session", "deny"]
 
 
 class Prompt(Config):
@@ -21,6 +23,7 @@ class Prompt(Config):
     user: str
     assistant: str
     notes: dict[Move, Annotated[tuple[Annotated[str, using("task", "details")], ...], Field(min_length=1)]]
+    consents: Annotated[dict[Consent, Annotated[tuple[str, ...], Field(min_length=1)]], Field(min_length=1)]
     correction: str
     argument: Annotated[str, using("function", "name")]
     example: Annotated[str, using("task", "name", "description")]

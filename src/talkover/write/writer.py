@@ -26,6 +26,8 @@ class _Task:
     turn: int
     """The assistant turn whose first call started it."""
     changed: bool = False
+    asking: bool = False
+    """Whether it waits for the user's permission."""
 
 
 @dataclass
@@ -66,11 +68,17 @@ class Writer:
     def _chance(self, chance: float) -> bool:
         return self.draft.rng.random() < chance
 
+    def _offers(self, name: str) -> bool:
+        return any(tool.name == name for tool in self.draft.seed.tools)
+
     def _cut_off(self, index: int = -1) -> bool:
         return bool(self.draft.turns) and self.draft.turns[index].heard is not None
 
     def _exchange(self, words: int, last: bool) -> Exchange[None]:
         draft = self.draft
+        if self.task and self.task.asking:
+            yield from self._consent(self.task)
+            return
         wants_call = draft.seed.tools and (not draft.turns or self._chance(self.config.call))
         if wants_call and not self._cut_off() and (yield from self._tool_exchange(words, last)):
             return
@@ -87,6 +95,9 @@ class Writer:
 
         if self.task and not last and self._chance(0.5):
             yield from self._report(self.task)
+        elif self.task and not last and self._offers("task_resolve") and self._chance(0.6):
+            yield from self._assistant("permission", 6, 12)
+            self.task.asking = True
         elif not self.task and self._chance(self.interrupt):
             yield from self._assistant("resume" if interrupting else "explain", 16, 18, cut=True)
         else:
@@ -150,13 +161,13 @@ class Writer:
         return True
 
     def _change_task(self, task: _Task) -> Exchange[bool]:
-        """The user steers the running task or cancels it."""
-        offered = {tool.name for tool in self.draft.seed.tools}
+        """The user steers the running task, asks about it on a fork, or cancels it."""
         changes: list[tuple[Move, ToolCall]] = [
             ("steer", ToolCall(name="task_send", arguments={"lane": "main"})),
+            ("inquire", ToolCall(name="task_send", arguments={"lane": "fork"})),
             ("cancel", ToolCall(name="task_resolve", arguments={"action": "cancel"})),
         ]
-        if not (changes := [change for change in changes if change[1].name in offered]):
+        if not (changes := [change for change in changes if self._offers(change[1].name)]):
             return False
         move, call = self.draft.rng.choice(changes)
         yield from self._user(move, 8)
@@ -166,6 +177,15 @@ class Writer:
         if move == "cancel":
             self.task = None
         return True
+
+    def _consent(self, task: _Task) -> Exchange[None]:
+        """The user answers the task's request for permission, and it carries on either way."""
+        draft = self.draft
+        action, answers = draft.rng.choice(list(draft.prompt.consents.items()))
+        draft.add(draft.label("user", "consent"), Turn(speaker="user", text=draft.rng.choice(answers)))
+        call = ToolCall(name="task_resolve", arguments={"action": action})
+        yield from self._assistant("answer", 3, 8, calls=((yield from performed(draft, call, False)),))
+        task.asking = False
 
     def _report(self, task: _Task) -> Exchange[None]:
         turns = self.draft.turns
