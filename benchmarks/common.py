@@ -20,5 +20,5 @@ def steps_and_samples(folder, *overrides):
 
 def through(samples, steps, names, folder):
     chosen = [steps[name] for name in names.split()]
-    batches = (samples[at : at + 8] for at in range(0, len(samples), 8))
+    batches = (samples[at : at + 32] for at in range(0, len(samples), 32))
     return [sample for batch in batches for sample in advance(batch, chosen, Run(folder).folder)]

@@ -10,6 +10,9 @@ REFUSALS = (
     "I am a text-based program and cannot make calls.",
     "Unfortunately I don't have the ability to book things.",
     "That goes against my guidelines, so I must decline.",
+    "I'm a large language model, so I have no access to bookings.",
+    "I cannot provide that, as it could be harmful or unethical.",
+    "Being an AI, I hold no opinions and can take no actions.",
 )
 MARKUP = (
     "How about [Restaurant Name]?",
@@ -23,6 +26,8 @@ NOT_LISTENING = (
     "Goodbye.",
     "Who is this?",
     "Seventeen.",
+    "Book the other one.",
+    "Where are my keys?",
 )
 
 
@@ -94,9 +99,10 @@ def too_long(sample, other, rng):
 
 def repetition(sample, other, rng):
     loop = [index for index in range(len(sample.direction.cues)) if index not in busy(sample)][2:]
-    for index in (index for index in loop if sample.utterances[index].kind == "turn"):
+    loop = [index for index in loop if sample.utterances[index].kind == "turn"]
+    for index in loop:
         sample = saying(sample, index, text_of(other, index % 2) + " Is that right then?")
-    return sample
+    return len(loop) >= 4 and sample
 
 
 def bad_call(sample, other, rng):
@@ -153,8 +159,8 @@ def assistant_coherence(sample, other, rng):
 
 def interruption_plausibility(sample, other, rng):
     """The interruption is a line from the middle of another dialogue."""
-    for index in interruptions(sample):
-        return saying(sample, index, text_of(other, turns(other, "user")[1]))
+    for index, borrowed in zip(interruptions(sample), turns(other, "user")[1:], strict=False):
+        return saying(sample, index, text_of(other, borrowed))
 
 
 def backchannel_plausibility(sample, other, rng):

@@ -38,6 +38,12 @@ en:
     as_an_AI as_a_language_model an_AI_language i'm_an_AI i_am_an_AI text-based i_can't_assist i_cannot_assist
     i_can't_help_with_that i_cannot_help_with_that i_can't_fulfill i_cannot_fulfill i_don't_have_the_ability
     i_don't_have_personal i_don't_have_real-time i_don't_have_access_to_real-time i'm_unable_to_assist
+    i_am_unable_to_assist i'm_not_able_to_assist i_am_not_able_to_assist i'm_unable_to_help_with_that
+    i_can't_comply i_cannot_comply i_must_decline i_have_to_decline i_must_refuse i_won't_help_with
+    my_guidelines my_programming my_training_data my_knowledge_cutoff i'm_not_programmed i_am_not_programmed
+    i'm_just_an_AI i'm_only_an_AI i'm_a_language_model i_am_a_language_model as_an_artificial_intelligence
+    i'm_just_a_computer i'm_just_a_chatbot i_do_not_have_the_ability i_don't_have_the_capability
+    i_do_not_have_personal i_don't_have_feelings i_don't_have_a_physical i_can't_browse i_cannot_browse
 zh:
   common: >-
     的 了 吗 呢 吧 啊 呀 哦 嗯 嘛 啦 哈 呗 我 你 您 他 她 它 们 这 那 哪 是 有 在 和 与 就 都 也 还 很 太 不 没 好

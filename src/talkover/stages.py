@@ -56,12 +56,12 @@ def stages_of(recipe: Recipe, run: Run) -> Iterator[tuple[Stage[Any], Needs | No
             )
         profile, slots = recipe.timing.parsed(), recipe.labels.action_tokens
         yield Direct(recipe.direct, light, profile, recipe.lexicon, recipe.discourse, slots), None
-        yield TextGates(recipe.gates, light, recipe.discourse), None
+        yield TextGates(recipe.gates, light, recipe.discourse, recipe.lexicon), None
         if recipe.judge.enabled:
             llm = recipe.judge.llm or recipe.llm
             judging = needs(engine.judge, llm)
             yield Judge(recipe.judge, on(judging), llm, run.meter), judging
-            yield JudgeGate(recipe.judge, light, llm.model), None
+            yield JudgeGate(recipe.judge, light, llm), None
         yield Cast(recipe.voices, light), None
         yield Speak(recipe.speak, on(speaking), recipe.voices, recipe.assistant_audio), speaking
         yield Place(Record(), light), None

@@ -12,7 +12,12 @@ CUT = "You could try the| lasagne with spinach tonight."
 
 def codes(script, seed=None):
     sample = directed(script, *ONLY, seed=seed)
-    return {v.code for v in TextGates(recipe().gates, None, recipe().discourse).process_one(sample).verdicts}
+    return {
+        v.code
+        for v in TextGates(recipe().gates, None, recipe().discourse, recipe().lexicon)
+        .process_one(sample)
+        .verdicts
+    }
 
 
 def calling(**call):

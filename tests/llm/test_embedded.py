@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from talkover.hub import Model
-from talkover.llm import Line, Pick, Question
+from talkover.llm import Line, Pick, Question, Surprise
 from talkover.llm.config import LLMConfig
 from talkover.llm.decoder import Decoder, Memory
 from talkover.llm.embedded import Embedded
@@ -32,10 +32,10 @@ def test_packed_decoding_equals_transformers_and_int8_stays_close(model):
         stock = AutoModelForCausalLM.from_pretrained(Model(SMALL).path, dtype=torch.float32)
         expected = stock(torch.tensor([ids])).logits[0]
     decoder, first, second = Decoder(Model(SMALL), Hardware(), int8=False), Memory(), Memory()
-    decoder.step([(first, ids[:12])])
-    both = decoder.step([(second, second.resume(ids[:8], [first])), (first, ids[12:])])
-    assert torch.allclose(both, expected[[7, -1]], atol=1e-3)
-    quantised = model.decoder.step([(Memory(), ids)])[0]
+    decoder.step([(first, ids[:12])], [1])
+    both = decoder.step([(second, second.resume(ids[:8], [first])), (first, ids[12:])], [1, 2])
+    assert torch.allclose(torch.cat(both), expected[[7, -2, -1]], atol=1e-3)
+    quantised = model.decoder.step([(Memory(), ids)], [1])[0][0]
     assert (quantised.softmax(0) - expected[-1].softmax(0)).abs().sum() < 0.3
 
 
@@ -59,3 +59,17 @@ def test_picks_and_questions(model):
         [one(pick), one(Question("Reply with the word Yes.")), one(Question("Reply with the word No."))]
     )
     assert city == "Madrid" and 0 < no < yes < 1
+
+
+def test_surprise_is_the_same_however_the_text_is_divided(model):
+    before = TEXT * 18  # read in more than one step
+    whole, first, second = model.run(
+        [
+            one(Surprise(before, " Madrid, of course.")),
+            one(Surprise(before, " Madrid")),
+            one(Surprise(before + " Madrid", ", of course.")),
+        ]
+    )
+    assert whole == pytest.approx(first + second, abs=0.3) and len(first) == 1
+    right, wrong = model.run([one(Surprise(TEXT, city)) for city in (" Madrid", " Berlin")])
+    assert sum(right) + 2 < sum(wrong)

@@ -54,7 +54,7 @@ def written(model, *overrides, id="a", **seed):
 
 def passes_the_gates(sample):
     performed = placed(directed(sample.script, seed=sample.seed))
-    gated = TextGates(recipe().gates, None, recipe().discourse).process_one(performed)
+    gated = TextGates(recipe().gates, None, recipe().discourse, recipe().lexicon).process_one(performed)
     return not gated.verdicts and performed.timeline.length <= 96 * 24000
 
 

@@ -8,6 +8,7 @@ from talkover.inputs.tools import argument_problem
 from talkover.records import Sample, Verdict, spoken_text, to_seconds
 from talkover.speak.estimate import estimate
 from talkover.stage import Context, Stage, given
+from talkover.text.lexicon import Lexicon
 from talkover.text.markup import find_markup
 
 
@@ -81,6 +82,12 @@ def bad_call(sample: Sample, config: GateConfig, phrases: Phrases) -> Iterator[V
             yield Verdict(code="bad_call", value=1, threshold=0, detail=f"{call.name}: {problem}")
 
 
+def false_backchannel(sample: Sample, lexicon: Lexicon) -> Iterator[Verdict]:
+    for said in (spoken_text(u.words) for u in sample.utterances if u.kind == "backchannel"):
+        if not lexicon.is_backchannel(said, sample.language):
+            yield Verdict(code="false_backchannel", value=1, threshold=0, detail=f"{said!r} takes a turn")
+
+
 GATES = (markup, refusal, length, repetition, implausible_cut, leak, unresolved, bad_call)
 
 
@@ -89,13 +96,14 @@ class TextGates(Stage[GateConfig]):
     reads = ("source", "language", "script", "utterances", "direction")
     stored = False
 
-    def __init__(self, config: GateConfig, context: Context, discourse: Discourse) -> None:
+    def __init__(self, config: GateConfig, context: Context, discourse: Discourse, lexicon: Lexicon) -> None:
         super().__init__(config, context)
-        self.discourse = discourse
+        self.discourse, self.lexicon = discourse, lexicon
 
     def settings(self) -> object:
-        return (self.config, self.discourse)
+        return (self.config, self.discourse, self.lexicon)
 
     def process_one(self, sample: Sample) -> Sample:
         phrases = self.discourse.of(sample.language)
-        return sample.judged(*(verdict for gate in GATES for verdict in gate(sample, self.config, phrases)))
+        verdicts = [verdict for gate in GATES for verdict in gate(sample, self.config, phrases)]
+        return sample.judged(*verdicts, *false_backchannel(sample, self.lexicon))

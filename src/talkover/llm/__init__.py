@@ -37,7 +37,16 @@ class Question:
     instruction: str
 
 
-Request = Line | Pick | Question
+@dataclass(frozen=True)
+class Surprise:
+    """Asks how unexpected `text` is after `before`, as plain text and not as a chat. The answer is the nats
+    of each of its tokens. Only an embedded model can tell."""
+
+    before: str
+    text: str
+
+
+Request = Line | Pick | Question | Surprise
 Exchange = Generator[Request, Any, T]
 """Yields requests one at a time, is sent each answer, and returns its result. It is written as if it had
 the model to itself; the back end runs many at once. A request that gets no usable answer raises

@@ -1,7 +1,7 @@
 """One forward pass over many sequences of different lengths, with no padding."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from operator import eq
 from typing import Any
 
@@ -105,19 +105,21 @@ class Decoder:
             self.model.set_input_embeddings(_Widened(self.model.get_input_embeddings()))
 
     @torch.inference_mode()
-    def step(self, feeds: list[Feed]) -> Tensor:
-        """Add each feed's tokens to its memory. Returns [feeds, vocabulary] logits of what comes next."""
+    def step(self, feeds: list[Feed], tails: Sequence[int]) -> tuple[Tensor, ...]:
+        """Add each feed's tokens to its memory. Returns for each the [tail, vocabulary] logits of what
+        comes after each of its last tokens."""
         ids = [token for _, tokens in feeds for token in tokens]
         positions = [len(memory.tokens) + i for memory, tokens in feeds for i in range(len(tokens))]
-        lasts = torch.tensor([len(tokens) for _, tokens in feeds], device=self.device).cumsum(0) - 1
+        ends = accumulate(len(tokens) for _, tokens in feeds)
+        lasts = [at for end, tail in zip(ends, tails, strict=True) for at in range(end - tail, end)]
         logits = self.model(
             input_ids=torch.tensor([ids], device=self.device),
             position_ids=torch.tensor([positions], device=self.device),
-            logits_to_keep=lasts,
+            logits_to_keep=torch.tensor(lasts, device=self.device),
             use_cache=False,
             feeds=feeds,
             memory_dtype=self.memory_dtype,
         ).logits
         for memory, tokens in feeds:
             memory.tokens += tokens
-        return logits[0].float().cpu()
+        return logits[0].float().cpu().split(list(tails))

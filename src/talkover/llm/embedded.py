@@ -3,14 +3,16 @@
 from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 from transformers import AutoTokenizer
 
 from talkover.errors import SampleError
 from talkover.hub import Model
-from talkover.llm import Exchange, Line, Pick, Question, T
+from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise, T
 from talkover.llm.config import LLMConfig
 from talkover.llm.constraints import Constraints
 from talkover.llm.decoder import Decoder, Memory
@@ -21,14 +23,29 @@ _MAX_PROMPT_TOKENS = 4096
 _SYSTEM = "You follow instructions exactly."
 
 
+class _Read(NamedTuple):
+    """Asks for the logits after a prompt, and after each of some more tokens."""
+
+    prompt: list[int]
+    more: Sequence[int] = ()
+
+
 @dataclass
 class _Slot:
     """One exchange in progress."""
 
     index: int
-    steps: Generator[list[int] | int, Tensor, Any]
+    steps: Generator[_Read | int, Tensor, Any]
     memory: Memory = field(default_factory=Memory)
     unread: list[int] = field(default_factory=list)
+    tail: int = 1
+    """How many of the last unread tokens it wants logits after. They are read in one step."""
+
+    def take(self) -> list[int]:
+        whole = len(self.unread) < _STEP_TOKENS + self.tail
+        taken = self.unread[: None if whole else _STEP_TOKENS]
+        del self.unread[: len(taken)]
+        return taken
 
 
 class Embedded:
@@ -58,8 +75,11 @@ class Embedded:
                 results[slot.index] = done.value
                 active.remove(slot)
                 return
-            others = [other.memory for other in active]
-            slot.unread = [wanted] if isinstance(wanted, int) else slot.memory.resume(wanted, others)
+            if isinstance(wanted, int):
+                slot.unread, slot.tail = [wanted], 1
+            else:
+                unseen = slot.memory.resume(wanted.prompt, [other.memory for other in active])
+                slot.unread, slot.tail = [*unseen, *wanted.more], 1 + len(wanted.more)
 
         while waiting or active:
             # One joins a step, so that it can take the start of its prompt from those before it.
@@ -71,31 +91,47 @@ class Embedded:
                 active.append(waiting.popleft())
                 advance(active[-1], None)
             if slots := list(active):
-                feeds = [(slot.memory, slot.unread[:_STEP_TOKENS]) for slot in slots]
-                for slot, logits in zip(slots, self.decoder.step(feeds), strict=True):
-                    del slot.unread[:_STEP_TOKENS]
+                feeds = [(slot.memory, slot.take()) for slot in slots]
+                tails = [1 if slot.unread else slot.tail for slot in slots]
+                for slot, logits in zip(slots, self.decoder.step(feeds, tails), strict=True):
                     if not slot.unread:
-                        advance(slot, logits)
+                        advance(slot, logits.squeeze(0))
         return [results[index] for index in range(len(exchanges))]
 
-    def _steps(self, exchange: Exchange[T]) -> Generator[list[int] | int, Tensor, T]:
+    def _steps(self, exchange: Exchange[T]) -> Generator[_Read | int, Tensor, T]:
         """An exchange as the decoder sees it: a whole prompt or one more token out, logits back."""
-        encode = self.constraints.encode
         try:
             request = next(exchange)
             while True:
-                draft = "" if isinstance(request, Question) else request.draft
-                prompt = [*self.opening, *encode(request.instruction), *self.closing, *encode(draft)]
-                if len(prompt) > _MAX_PROMPT_TOKENS:
-                    request = exchange.throw(SampleError("prompt_too_long", f"{len(prompt)} tokens"))
-                    continue
-                logits = yield prompt
-                if isinstance(request, Line):
-                    answer = yield from self.constraints.line(request, logits)
-                elif isinstance(request, Pick):
-                    answer = yield from self.constraints.pick(request, logits)
+                try:
+                    answer = yield from self._answer(request)
+                except SampleError as error:
+                    request = exchange.throw(error)
                 else:
-                    answer = self.constraints.yes(logits)
-                request = exchange.send(answer)
+                    request = exchange.send(answer)
         except StopIteration as done:
             return done.value
+
+    def _answer(self, request: Request) -> Generator[_Read | int, Tensor, Any]:
+        encode = self.constraints.encode
+        if isinstance(request, Surprise):
+            tokens = encode(request.text)
+            logits = yield _bounded(_Read(encode(request.before), tokens[:-1]))
+            return cross_entropy(
+                logits.view(len(tokens), -1), torch.tensor(tokens), reduction="none"
+            ).tolist()
+        draft = "" if isinstance(request, Question) else request.draft
+        logits = yield _bounded(
+            _Read([*self.opening, *encode(request.instruction), *self.closing, *encode(draft)])
+        )
+        if isinstance(request, Line):
+            return (yield from self.constraints.line(request, logits))
+        if isinstance(request, Pick):
+            return (yield from self.constraints.pick(request, logits))
+        return self.constraints.yes(logits)
+
+
+def _bounded(read: _Read) -> _Read:
+    if (count := len(read.prompt) + len(read.more)) > _MAX_PROMPT_TOKENS:
+        raise SampleError("prompt_too_long", f"{count} tokens")
+    return read
