@@ -5,6 +5,7 @@ from performing import LINES, ONLY, directed, placed, recipe, script_of
 from talkover.gates.text import TextGates
 from talkover.gates.timeline import TimelineGates
 from talkover.records import Sample, Seed, Tool, ToolCall, Turn, to_samples
+from talkover.text.normalize import to_words
 
 TIMER = Tool(name="timer", parameters={"type": "object", "properties": {"minutes": {"type": "integer"}}})
 CUT = "You could try the| lasagne with spinach tonight."
@@ -40,6 +41,10 @@ def calling(**call):
         (script_of("Hi.", CUT, "Play jazz.", "Sure.", "I love lasagnes.", "Good."), {"leak"}),
         (script_of("Hi.", CUT, "Play jazz.", "Sure. Lasagne?", "I love lasagne.", "Good."), set()),
         (script_of("你好。", "你可以试试|北京烤鸭很好吃。", "烤鸭贵吗？", "不贵。", language="zh"), {"leak"}),
+        (
+            script_of("Hi.", "Fine, I will| see what I can find for you.", "See what I can find?", "Yes."),
+            {"leak"},
+        ),
         (script_of("Hi.", CUT, "Play jazz."), {"unresolved_interaction"}),
         (calling(name="timer", arguments={"minutes": 5}), set()),
         (calling(name="timer", arguments={"minutes": "five"}), {"bad_call"}),
@@ -49,6 +54,15 @@ def calling(**call):
 )
 def test_text_gates(script, expected):
     assert codes(script) == expected
+
+
+def test_a_backchannel_that_takes_a_turn_is_rejected():
+    sample = directed(script_of(*LINES), *ONLY, "direct.backchannel=1")
+    gates = TextGates(recipe().gates, None, recipe().discourse, recipe().lexicon)
+    asking = to_words("Which one?", "en")
+    said = tuple(u.replace(words=asking) if u.kind == "backchannel" else u for u in sample.utterances)
+    assert not gates.process_one(sample).verdicts
+    assert gates.process_one(sample.replace(utterances=said)).verdicts[0].code == "false_backchannel"
 
 
 def test_only_written_scripts_need_eight_turns():

@@ -10,6 +10,8 @@ from talkover.records import Language, Word, is_hanzi
 from talkover.text.normalize import to_words
 
 SENTENCE_ENDS = set(".?!。？！")
+_QUOTE = 5
+"""So many English words in a row are a quotation, however common each is."""
 
 
 def ends_sentence(word: Word) -> bool:
@@ -77,6 +79,11 @@ class Discourse(Config):
         return self.en if language == "en" else self.zh
 
 
+def _quotes(words: Sequence[Word]) -> list[str]:
+    texts = [word.text.lower() for word in words if not is_hanzi(word.text)]
+    return [" ".join(texts[at : at + _QUOTE]) for at in range(len(texts) - _QUOTE + 1)]
+
+
 class Unheard:
     """Follows a dialogue, and knows what only its hidden continuations have mentioned so far."""
 
@@ -84,14 +91,17 @@ class Unheard:
         self._phrases = phrases
         self._heard: set[str] = set()
         self.secrets: dict[str, str] = {}
+        self._unsaid: set[str] = set()
 
     def hear(self, words: Sequence[Word], hidden: Sequence[Word] = ()) -> None:
-        self._heard |= self._phrases.content(words).keys()
+        self._heard |= self._phrases.content(words).keys() | _quotes(words)
+        self._unsaid.update(_quotes(hidden))
         everything = self.secrets | self._phrases.content(hidden)
         self.secrets = {stem: word for stem, word in everything.items() if stem not in self._heard}
 
     def leaked(self, words: Sequence[Word]) -> list[str]:
-        return [word for stem, word in self._phrases.content(words).items() if stem in self.secrets]
+        known = [word for stem, word in self._phrases.content(words).items() if stem in self.secrets]
+        return known or [run for run in _quotes(words) if run in self._unsaid and run not in self._heard]
 
 
 def leaks(turns: Iterable[tuple[str, Sequence[Word], int | None]], phrases: Phrases) -> list[str]:

@@ -12,6 +12,7 @@ from talkover.timing.profile import Profile
 
 class Direct(Stage[DirectConfig]):
     name = "direct"
+    version = 2
     reads = ("id", "seed", "script")
     writes = ("utterances", "direction")
 
