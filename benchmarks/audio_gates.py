@@ -1,6 +1,6 @@
 """How many planted faults the utterance checks catch, and how many clean renderings they refuse.
 
-    python benchmarks/audio_gates.py DATA/scripts/sgd.jsonl [--clean 200] [--faults 40] [--dialogues 0]
+    python benchmarks/audio_gates.py DATA/scripts/sgd.jsonl [--clean 400] [--faults 80] [--dialogues 0]
 
 The thresholds were set on the second half of the file's dialogues, so only the first half is used.
 """
@@ -15,12 +15,12 @@ import numpy as np
 
 from talkover.audio import resample
 from talkover.inputs import read_scripts
-from talkover.listen import AlignConfig, ChecksConfig, Expected, Listener
+from talkover.process import keep_freed_memory
 from talkover.records import RATE, spoken_text, to_samples
 from talkover.speak.cast import CastConfig
 from talkover.speak.edges import EDGE, trimmed
-from talkover.speak.studio import Studio
-from talkover.stage import Context, Hardware
+from talkover.speak.stage import Line, Speak, SpeakConfig
+from talkover.stage import Context
 from talkover.text.normalize import to_words
 
 FAULTS = ("dropped word", "swapped word", "added word", "babbled tail", "truncation", "wrong rate")
@@ -54,13 +54,14 @@ def render(kind, words, others, say, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("scripts", type=Path)
-    parser.add_argument("--clean", type=int, default=200, help="clean renderings")
-    parser.add_argument("--faults", type=int, default=40, help="renderings with each kind of fault")
+    parser.add_argument("--clean", type=int, default=400, help="clean renderings")
+    parser.add_argument("--faults", type=int, default=80, help="renderings with each kind of fault")
     parser.add_argument(
         "--dialogues", type=int, default=0, help=f"whole dialogues, with {TRIES} tries a line"
     )
     args = parser.parse_args()
-    rng, cast = random.Random(0), CastConfig()
+    keep_freed_memory()
+    rng, cast = random.Random(1), CastConfig()
     scripts = list(read_scripts(args.scripts))
     language = scripts[0].language
     dialogues = [
@@ -70,11 +71,11 @@ def main():
     lines = [words for dialogue in dialogues for words in dialogue if len(words) <= 25]
     others = [word for words in rng.sample(lines, 200) for word in words]
     voices = [voice for voice in cast.voices.values() if voice.language == language]
-    studio, listener = Studio(cast, Context(0, None)), Listener(AlignConfig(), ChecksConfig(), Hardware())
+    speak = Speak(SpeakConfig(), Context(0, None), cast, True)
 
     def fault(kind, words, voice):
-        wave = render(kind, words, others, lambda said: studio.render(said, voice, rng), rng)
-        return listener.hear([wave], [words], language, [Expected(voice.pace)])[0].fault
+        wave = render(kind, words, others, lambda said: speak.studio.render(said, voice, rng), rng)
+        return speak.hear([Line(words, voice, "")], [wave])[0].fault
 
     caught = 0
     for kind in ("clean", *FAULTS):

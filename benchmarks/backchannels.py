@@ -11,14 +11,11 @@ import re
 from collections import Counter
 from itertools import product
 
-import numpy as np
-
-from talkover.mix.levels import amplitude
 from talkover.records import to_seconds
 from talkover.speak.cast import CastConfig
-from talkover.speak.edges import EDGE, FRAME, frame_amplitudes
+from talkover.speak.edges import EDGE, lingering
 from talkover.speak.estimate import estimate
-from talkover.speak.stage import Line, Speak, SpeakConfig
+from talkover.speak.stage import LINGERING, Line, Speak, SpeakConfig
 from talkover.stage import Context
 from talkover.store.blobs import Blobs
 from talkover.store.folder import Folder
@@ -42,10 +39,8 @@ def spelt_out(words, english):
 
 def trails_off(wave, words, voice):
     """Whether the sound is much longer than its words need, or lingers after its last loud moment."""
-    frames = frame_amplitudes(wave)
-    last_loud = FRAME * np.flatnonzero(frames >= frames.max() * amplitude(-25))[-1]
     allowed = 0.4 + 1.3 * to_seconds(estimate(words).length) / voice.pace
-    return to_seconds(len(wave) - 2 * EDGE) > allowed or to_seconds(len(wave) - EDGE - last_loud) > 0.3
+    return to_seconds(len(wave) - 2 * EDGE) > allowed or lingering(wave) > LINGERING
 
 
 def main():

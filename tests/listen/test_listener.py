@@ -5,6 +5,7 @@ from spoken import SENTENCE, say, silence
 from talkover.audio import resample
 from talkover.listen import AlignConfig, ChecksConfig, Expected, Listener
 from talkover.listen.transcripts import letter_errors, slips
+from talkover.pitch import median_pitch
 from talkover.records import RATE
 from talkover.stage import Hardware
 from talkover.text.normalize import to_words
@@ -50,6 +51,13 @@ def test_spoilt_audio_is_named_with_value_and_threshold(listener, spoil, code):
     found = fault(listener, spoil(say(SENTENCE)), SENTENCE)
     assert found.code == code
     assert (found.value < found.threshold) == (code == "too_slow")
+
+
+def test_a_misread_sample_rate_shows_in_pace_and_pitch_together(listener):
+    wave, words = say("Book the table."), to_words("Book the table.", "en")
+    voice = Expected(pace=1, pitch=median_pitch(wave))
+    clean, slow = listener.hear([wave, resample(wave, 16_000, RATE)], [words] * 2, "en", [voice] * 2)
+    assert (clean.fault, slow.fault.code) == (None, "wrong_rate")
 
 
 def test_a_babbled_tail_on_one_word_is_caught(listener):

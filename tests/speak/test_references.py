@@ -6,9 +6,9 @@ import soundfile
 
 from talkover.audio import read_mono, resample
 from talkover.errors import TalkoverError
+from talkover.pitch import track_pitch
 from talkover.records import RATE
 from talkover.speak.cast import Cast, CastConfig
-from talkover.speak.shaping import track_pitch
 from talkover.speak.studio import Studio
 
 

@@ -7,8 +7,10 @@ from talkover.audio import read_mono
 from talkover.mix.levels import SPEECH_DB, level_db
 from talkover.records import RATE
 from talkover.speak.cast import CastConfig
-from talkover.speak.stage import BANK_SIZE, Speak, SpeakConfig
+from talkover.speak.edges import EDGE, trimmed
+from talkover.speak.stage import BANK_SIZE, Line, Speak, SpeakConfig
 from talkover.stage import Hardware
+from talkover.text.normalize import to_words
 
 TEXTS = ("Could you book a table for two?", "It comes to $12.50 at 7:05pm.", "Mm-hmm.")
 
@@ -93,7 +95,7 @@ def test_a_cloned_voice_reuses_checked_short_takes(speak, dialogue, folder, cont
 
 def test_an_unclear_line_is_retaken_slower_and_kept_only_within_the_tolerance(speak, dialogue, monkeypatch):
     piper, paces = speak.studio.backends["piper"], []
-    say, said = piper.say, dialogue("Please bring the yellow basket home.").utterances[0].words
+    say, said = piper.say, dialogue("Please bring the yellow elephant home.").utterances[0].words
 
     def mishear(words, voice, noise):
         paces.append(voice.pace)
@@ -105,3 +107,11 @@ def test_an_unclear_line_is_retaken_slower_and_kept_only_within_the_tolerance(sp
     assert speak.process_one(sample).status == "rejected" and paces[1] < paces[0]
     monkeypatch.setattr(speak, "config", speak.config.replace(unclear_words=1000))
     assert speak.process_one(sample).speech
+
+
+def test_a_backchannel_that_lingers_is_retaken(speak):
+    line = Line(to_words("Right.", "en"), speak.cast.voices["kristin-3"], "lingering")
+    (take,) = speak.record([line])
+    murmur = np.random.default_rng(0).normal(0, take.wave.std() / 30, RATE * 2 // 5).astype(np.float32)
+    (hearing,) = speak.hear([line], [trimmed(np.concatenate([take.wave[:-EDGE], murmur]))])
+    assert (take.hearing.fault, hearing.fault.code) == (None, "trails_off")

@@ -1,6 +1,8 @@
 """Checks on one rendered utterance that need no second model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 from pydantic import Field
@@ -11,6 +13,7 @@ from talkover.config import Config
 from talkover.listen.limits import above, below
 from talkover.listen.pace import typical_seconds
 from talkover.mix.levels import amplitude, level_db
+from talkover.pitch import median_pitch
 from talkover.records import Verdict, Word, to_samples, to_seconds
 
 _FEW_WORDS = 3
@@ -22,17 +25,18 @@ class ChecksConfig(Config):
     """What a rendered utterance must pass."""
 
     max_doubt: float = Field(11, gt=0)
-    """The evidence against any one English word, in nats of the CTC model. Near this limit Whisper is
-    asked too, and what it hears raises or lowers the evidence."""
+    """The evidence against any one English word, from the CTC model and, in doubtful cases, Whisper."""
     max_wrong_letters: float = Field(6, ge=0)
     """In Mandarin, the pinyin letters that Whisper may hear otherwise in any two neighbouring characters."""
     recogniser: str = "openai/whisper-base"
     """The Whisper model for those two checks."""
     max_uncovered_seconds: float = Field(0.15, ge=0)
     """How much sound, breaths aside, may lie outside every word."""
-    pace_tolerance: float = Field(1.3, gt=1)
+    pace_tolerance: float = Field(1.35, gt=1)
     """How many times faster or slower than its voice's pace an utterance may be. The limit is a fifth
     wider if that pace is not known, and twice as wide for up to three words."""
+    rate_tolerance: float = Field(1.28, gt=1)
+    """The same for pace and pitch together, as when a sample rate is misread. It needs three words."""
     max_last_db: float = -20
     """How loud the sound may be as it ends, against the words. Louder means that it was cut off."""
     min_similarity: float | None = Field(None, ge=-1, le=1)
@@ -41,8 +45,20 @@ class ChecksConfig(Config):
     """The speaker embedding for that check."""
 
 
+@dataclass(frozen=True)
+class Expected:
+    """What is known of the voice that a rendering should be in."""
+
+    pace: float | None = None
+    """Its usual speaking rate, where 1 is that of `pace.typical_seconds`."""
+    reference: Wave | None = None
+    """The recording that it was cloned from."""
+    pitch: float | None = None
+    """Its median pitch, in hertz."""
+
+
 def signal_faults(
-    wave: Wave, words: Sequence[Word], reading: Reading, voice_pace: float | None, config: ChecksConfig
+    wave: Wave, words: Sequence[Word], reading: Reading, voice: Expected, config: ChecksConfig
 ) -> Iterator[Verdict | None]:
     uncovered = to_seconds(reading.uncovered)
     yield above(
@@ -50,10 +66,15 @@ def signal_faults(
     )
 
     speech = np.concatenate([wave[start:end] for start, end in reading.spans])
-    pace = typical_seconds(words) / to_seconds(len(speech)) / (voice_pace or 1)
-    limit = config.pace_tolerance * (1 if voice_pace else 1.2) * (2 if len(words) <= _FEW_WORDS else 1)
+    pace = typical_seconds(words) / to_seconds(len(speech)) / (voice.pace or 1)
+    slack = 1 if voice.pace else 1.2
+    limit = config.pace_tolerance * slack * (2 if len(words) <= _FEW_WORDS else 1)
     yield below("too_slow", pace, round(1 / limit, 3), "the words take too long")
     yield above("too_fast", pace, round(limit, 3), "the words are rushed")
+    limit = config.rate_tolerance * slack
+    if voice.pitch and len(words) >= _FEW_WORDS and max(pace, 1 / pace) > sqrt(limit):
+        rate = sqrt(pace * (median_pitch(wave) or voice.pitch) / voice.pitch)
+        yield above("wrong_rate", max(rate, 1 / rate), round(limit, 3), "pace and pitch are off together")
 
     end = np.flatnonzero(np.abs(wave) > amplitude(level_db(speech) - 40))[-1] + 1
     last = min(map(level_db, np.array_split(wave[:end][-_ENDING:], 3))) - level_db(speech)

@@ -1,4 +1,8 @@
-"""How far the CTC model's own reading of a clip departs from each intended word, spelling aside."""
+"""How far the CTC model's own reading of a clip departs from each intended word, spelling aside.
+
+A slurred word is misheard at about its own length, and a real fault more often shows as a whole word too
+many or too few. The factors that say so are from a logistic regression on planted faults.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -9,7 +13,9 @@ from talkover.align.ctc import CtcAligner
 from talkover.align.recogniser import SPACE, Recogniser
 from talkover.align.spelling import is_hum
 from talkover.audio import Wave
+from talkover.listen.transcripts import letter_errors, letter_surplus, slips
 from talkover.records import Word
+from talkover.text.normalize import to_words
 
 _BLANK = "_"
 _ALIKE = "aeiouy ckq csz gj td pb fv mn kg xs uw".split()  # noqa: SIM905
@@ -20,16 +26,44 @@ _WORD_COSTS = {**dict.fromkeys(_ALIKE, 2), _UNSOUNDED: 0}
 _NAME_COSTS = {**dict.fromkeys(_FAINT, 1), **dict.fromkeys(_ALIKE, 0), _UNSOUNDED: 0}
 _NAME_WEIGHT, _LONE_WEIGHT, _GAP_WEIGHT = 0.75, 0.3, 1.3
 _TYPICAL_LETTERS = 4
+_WORST = 4
 
 
 def word_doubts(
     aligner: CtcAligner, scores: Wave, words: Sequence[Word], is_common: Callable[[str], bool]
 ) -> np.ndarray:
+    """The evidence against each word, which is about 1 if there is none."""
+    nats, misfit = _nats(aligner, scores, words, is_common)
+    slipped = _near(slips(words, to_words(aligner.recogniser.read(scores), "en"))) > 0
+    sizes = np.array([len(word.text) for word in words])
+    return 1.07 * (1 + nats) * 1.88**slipped / (1 + _near(misfit)) ** 0.23 / sizes**0.33
+
+
+def second_opinion(words: Sequence[Word], heard: Sequence[Word]) -> np.ndarray:
+    """What each word's doubt is multiplied by, given another recogniser's transcript."""
+    wrong, surplus = _near(letter_errors(words, heard)), abs(_near(letter_surplus(words, heard)))
+    return 1.55 ** (_near(slips(words, heard)) > 0) * (1 + wrong) ** 0.43 * (1 + surplus) ** 0.21
+
+
+def overall(doubts: np.ndarray) -> float:
+    """The worst doubt, raised by the next few. A word too many or too few unsettles its neighbours."""
+    return float(np.linalg.norm(np.sort(doubts)[-_WORST:], 2.3))
+
+
+def _near(counts: np.ndarray) -> np.ndarray:
+    """Each word's count with its two neighbours'."""
+    return np.convolve(counts, [1, 1, 1])[1:-1]
+
+
+def _nats(
+    aligner: CtcAligner, scores: Wave, words: Sequence[Word], is_common: Callable[[str], bool]
+) -> tuple[np.ndarray, np.ndarray]:
     """For each word, the nats against it, scaled to a word of typical length, plus those for a word that
-    should not be there on either side of it."""
+    should not be there on either side of it. Then the plain nats against its letters alone."""
     spellings = [aligner.spell(word.text) for word in words]
     variants = {tuple(spellings), tuple(map(_as_letters, words, spellings))}
-    within, between = _losses(aligner.recogniser, scores, variants, _WORD_COSTS)
+    misfit, between = _losses(aligner.recogniser, scores, variants, _WORD_COSTS)
+    within = misfit.copy()
     names = np.array([_is_name(word, before) for word, before in zip(words, [None, *words], strict=False)])
     names |= [not is_common(word.text) for word in words]
     if names.any():
@@ -40,7 +74,7 @@ def word_doubts(
     within[hums], between[_beside(hums)] = 0, 0
     within *= (_TYPICAL_LETTERS + 1) / np.array([len(word.text) + 1 for word in words])
     doubts = within + _GAP_WEIGHT * np.maximum(between[:-1], between[1:])
-    return doubts * _LONE_WEIGHT if len(words) == 1 else doubts
+    return doubts * (_LONE_WEIGHT if len(words) == 1 else 1), misfit
 
 
 def _as_letters(word: Word, spelling: str) -> str:

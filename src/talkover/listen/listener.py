@@ -10,18 +10,18 @@ from talkover.align.whisperx import WhisperX
 from talkover.audio import Wave, resample
 from talkover.errors import SampleError, TalkoverError
 from talkover.hub import Model
-from talkover.listen.checks import ChecksConfig, signal_faults
-from talkover.listen.doubts import word_doubts
+from talkover.listen.checks import ChecksConfig, Expected, signal_faults
+from talkover.listen.doubts import overall, second_opinion, word_doubts
 from talkover.listen.limits import above, below
 from talkover.listen.similarity import Speakers, require_pyannote
-from talkover.listen.transcripts import letter_errors, slips
+from talkover.listen.transcripts import letter_errors
 from talkover.listen.whisper import WINDOW, Whisper
 from talkover.records import RATE, Language, Verdict, Word, spoken_text, to_samples
 from talkover.stage import Hardware
 from talkover.text.normalize import to_words
 
-_OVERRULED, _CONFIRMED = 1 / 3, 4
-"""What a doubt is multiplied by when Whisper hears the intended words there, or one more or fewer."""
+_CLEARLY_GOOD, _CLEARLY_BAD = 0.35, 2
+"""Whisper is asked about doubts between these multiples of the limit."""
 _PADDING = 3 * MODEL_RATE
 _FEWEST_CHARACTERS = 7
 """Whisper needs this much context to be trusted in Mandarin."""
@@ -35,16 +35,6 @@ class Hearing:
     """Each word's start and end in samples. Empty if the words could not be aligned."""
     fault: Verdict | None
     """Why the rendering is bad."""
-
-
-@dataclass(frozen=True)
-class Expected:
-    """What is known of the voice that a rendering should be in."""
-
-    pace: float | None = None
-    """Its usual speaking rate, where 1 is that of `pace.typical_seconds`."""
-    reference: Wave | None = None
-    """The recording that it was cloned from."""
 
 
 class Listener:
@@ -98,7 +88,7 @@ class Listener:
         voice: Expected,
     ) -> Iterator[Verdict | None]:
         """Cheapest first, since only the first fault is wanted."""
-        yield from signal_faults(wave, words, reading, voice.pace, self.checks)
+        yield from signal_faults(wave, words, reading, voice, self.checks)
         if language == "en":
             yield self._wrong_word(clip, words, reading)
         elif len(words) >= _FEWEST_CHARACTERS:
@@ -111,11 +101,9 @@ class Listener:
     def _wrong_word(self, clip: Wave, words: Sequence[Word], reading: Reading) -> Verdict | None:
         doubts = word_doubts(self.aligner, reading.scores, words, self.whisper.is_common)
         limit = self.checks.max_doubt
-        if limit / _CONFIRMED < doubts.max() <= limit / _OVERRULED:
-            heard = self._transcript(clip, words, reading, "en")
-            doubts[_near(letter_errors(words, heard)) == 0] *= _OVERRULED
-            doubts[_near(slips(words, heard)) > 0] *= _CONFIRMED
-        return above("wrong_words", doubts.max(), limit, _unlike(words, doubts))
+        if _CLEARLY_GOOD < overall(doubts) / limit <= _CLEARLY_BAD:
+            doubts *= second_opinion(words, self._transcript(clip, words, reading, "en"))
+        return above("wrong_words", overall(doubts), limit, _unlike(words, doubts))
 
     def _wrong_character(self, clip: Wave, words: Sequence[Word], reading: Reading) -> Verdict | None:
         errors = letter_errors(words, self._transcript(clip, words, reading, "zh"))
@@ -137,11 +125,6 @@ class Listener:
             if abs(len(heard) - len(words)) <= 1 + len(words) // 5:
                 break
         return heard
-
-
-def _near(counts: np.ndarray) -> np.ndarray:
-    """Each word's count with its two neighbours'."""
-    return np.convolve(counts, [1, 1, 1])[1:-1]
 
 
 def _unlike(words: Sequence[Word], evidence: np.ndarray) -> str:

@@ -13,13 +13,21 @@ from talkover.records import Word, is_hanzi
 
 def letter_errors(words: Sequence[Word], heard: Sequence[Word]) -> NDArray[np.intp]:
     """How many letters are wrong in each word. Spaces do not count, and Chinese is compared by its sound."""
+    return _edits(words, heard, {"insert": 1, "delete": 1, "replace": 1})
+
+
+def letter_surplus(words: Sequence[Word], heard: Sequence[Word]) -> NDArray[np.intp]:
+    """How many more letters are heard in each word than it has."""
+    return _edits(words, heard, {"insert": 1, "delete": -1, "replace": 0})
+
+
+def _edits(words: Sequence[Word], heard: Sequence[Word], values: dict[str, int]) -> NDArray[np.intp]:
     wanted = _letters(words)
-    text = "".join(wanted)
-    places = [
-        min(edit.src_pos, len(text) - 1) for edit in Levenshtein.editops(text, "".join(_letters(heard)))
-    ]
-    owners = np.searchsorted(np.cumsum([len(word) for word in wanted]), places, "right")
-    return np.bincount(owners, minlength=len(words))
+    text, ends = "".join(wanted), np.cumsum([len(word) for word in wanted])
+    totals = np.zeros(len(words), np.intp)
+    for edit in Levenshtein.editops(text, "".join(_letters(heard))):
+        totals[ends.searchsorted(min(edit.src_pos, len(text) - 1), "right")] += values[edit.tag]
+    return totals
 
 
 def slips(words: Sequence[Word], heard: Sequence[Word]) -> NDArray[np.bool_]:

@@ -26,6 +26,14 @@ def trimmed(wave: Wave) -> Wave:
     return np.pad(wave, (EDGE, EDGE + FRAME))[first * FRAME : (last + 1) * FRAME + 2 * EDGE]
 
 
+def lingering(wave: Wave) -> float:
+    """The seconds that a trimmed clip's sound goes on after it was last within 25 dB of its peak."""
+    frames = frame_amplitudes(wave)
+    return to_seconds(
+        len(wave) - EDGE - FRAME * int(np.flatnonzero(frames >= frames.max() * amplitude(-25))[-1])
+    )
+
+
 def levelled(wave: Wave) -> Wave:
     """At the level of all rendered speech while it speaks, or as near as its peaks allow."""
     frames = frame_amplitudes(wave)

@@ -24,6 +24,14 @@ OWN_PACE = {
     "en_US-norman-medium": 1.2,
 }
 """How fast these talk when left alone, so that a pace of 1 is the same rate in every voice."""
+OWN_PITCH = {
+    "en_US-bryce-medium": 131,
+    "en_US-john-medium": 107,
+    "en_US-kristin-medium": 155,
+    "en_US-ljspeech-medium": 210,
+    "en_US-norman-medium": 107,
+}
+"""Their median pitch, in hertz."""
 
 
 class Piper(Backend):

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from talkover.audio import Wave, resample
+from talkover.pitch import track_pitch
 from talkover.records import RATE
 from talkover.speak.edges import trimmed
 from talkover.speak.voice import Voice
@@ -13,16 +14,6 @@ from talkover.speak.voice import Voice
 def mel(hertz: Any) -> Any:
     """The mel scale, from 0 at 0 Hz to 1 at 8 kHz."""
     return np.log1p(hertz / 700) / np.log1p(8000 / 700)
-
-
-def track_pitch(wave: Wave) -> tuple[Any, Any, Wave]:
-    """Praat's sound and pitch objects, and the log pitch of the voiced frames."""
-    import parselmouth
-
-    sound = parselmouth.Sound(wave.astype(float), RATE)
-    pitch = sound.to_pitch_ac(time_step=0.01, pitch_floor=60, pitch_ceiling=500)
-    hertz = pitch.selected_array["frequency"]
-    return sound, pitch, np.log(hertz[hertz > 0])
 
 
 def _repitched(wave: Wave, factor: float, melody: float) -> Wave:

@@ -13,17 +13,23 @@ from talkover.config import Config
 from talkover.hub import Model
 from talkover.listen import AlignConfig, ChecksConfig, Expected, Hearing, Listener
 from talkover.listen.limits import above
-from talkover.records import Clip, Sample, Speech, Word, spoken_text, to_seconds
+from talkover.pitch import median_pitch
+from talkover.records import Clip, Sample, Speech, Verdict, Word, spoken_text, to_seconds
 from talkover.speak.cast import CastConfig
+from talkover.speak.edges import lingering
 from talkover.speak.estimate import estimate, longest
+from talkover.speak.piper import OWN_PITCH
 from talkover.speak.studio import Studio
 from talkover.speak.voice import Voice
 from talkover.stage import Context, Stage, given
+from talkover.text.matching import MAX_WORDS
 
 SHORT_WORDS = 2
 BANK_SIZE = 8
 """Cloned voices babble on short utterances, so each keeps this many checked takes of one and reuses them."""
 GENERATIVE = ("xtts", "endpoint")
+LINGERING = 0.3
+"""Seconds for which an English utterance as short as a backchannel may fade."""
 RETAKE_PACE = {"too_fast": 0.85, "wrong_words": 0.92, "too_slow": 1.15}
 """A voice tends to fail a line the same way each time, so the next take is slower or quicker."""
 
@@ -31,7 +37,7 @@ RETAKE_PACE = {"too_fast": 0.85, "wrong_words": 0.92, "too_slow": 1.15}
 class SpeakConfig(Config):
     attempts: int = Field(6, ge=1, le=20)
     """How often an utterance is rendered, at most, before its dialogue is given up."""
-    unclear_words: float = Field(2, ge=1)
+    unclear_words: float = Field(1.5, ge=1)
     """Piper and Kokoro speak from phonemes, so they can slur a word but not drop or add one. If every take
     fails the word check, the clearest is kept as long as it is within this many times the check's limit."""
     align: AlignConfig = Field(default_factory=AlignConfig)
@@ -127,7 +133,7 @@ class Speak(Stage[SpeakConfig]):
                     for line in wanted
                 ]
             )
-            for line, wave, hearing in zip(wanted, waves, self._hear(wanted, waves), strict=True):
+            for line, wave, hearing in zip(wanted, waves, self.hear(wanted, waves), strict=True):
                 takes[line] = Take(wave, hearing, attempt)
                 if fault := hearing.fault:
                     pace = voices[line].pace * RETAKE_PACE.get(fault.code, 1)
@@ -141,12 +147,9 @@ class Speak(Stage[SpeakConfig]):
                 takes[line] = take
         return [takes[line] for line in lines]
 
-    def _hear(self, lines: Sequence[Line], waves: Sequence[Wave]) -> list[Hearing]:
-        """What is over the duration cap is not listened to."""
-        overruns = [
-            above("too_long", to_seconds(len(wave)), longest(line.words, line.voice), "the voice goes on")
-            for line, wave in zip(lines, waves, strict=True)
-        ]
+    def hear(self, lines: Sequence[Line], waves: Sequence[Wave]) -> list[Hearing]:
+        """What goes on too long is not listened to."""
+        overruns = [_overrun(line, wave) for line, wave in zip(lines, waves, strict=True)]
         kept = [index for index, overrun in enumerate(overruns) if not overrun]
         hearings = self.listener.hear(
             [waves[index] for index in kept],
@@ -156,9 +159,19 @@ class Speak(Stage[SpeakConfig]):
         )
         return [Hearing((), overrun) if overrun else hearings.pop(0) for overrun in overruns]
 
+    @lru_cache(maxsize=64)  # noqa: B019
     def _expected(self, voice: Voice) -> Expected:
-        compared = self.config.checks.min_similarity is not None and voice.reference
+        reference = read_mono(self.context.blobs.get(voice.reference)) if voice.reference else None
+        pitch = OWN_PITCH.get(voice.base) if reference is None else median_pitch(reference)
         return Expected(
             pace=None if voice.backend in GENERATIVE else voice.pace,
-            reference=read_mono(self.context.blobs.get(compared)) if compared else None,
+            reference=reference,
+            pitch=pitch and pitch * voice.pitch,
         )
+
+
+def _overrun(line: Line, wave: Wave) -> Verdict | None:
+    tail = lingering(wave) if line.voice.language == "en" and len(line.words) <= MAX_WORDS else 0
+    return above(
+        "too_long", to_seconds(len(wave)), longest(line.words, line.voice), "the voice goes on"
+    ) or above("trails_off", tail, LINGERING, "the sound lingers")
