@@ -47,6 +47,8 @@ def tiny_model(window=128, config=None):
     model = DuplexModel(tiny_lm(config), vocabulary(), shape).eval().requires_grad_(False)
     model.books.vectors.normal_()
     model.control_head[-1].weight.mul_(20)
+    usual = model(torch.randint(2048, (1, 32, 2, 8)), model.quiet(1, 32))[1].summary[0]
+    model.control_head[-1].bias.sub_(model.control_head(usual).mean(0))
     model.action_head[-1].bias[vocabulary().action_pad - vocabulary().text_size] += 0.5
     return model
 

@@ -41,6 +41,9 @@ def _groups(recipe: Recipe, run: Run) -> Iterator[list[Sample]]:
     """The samples of each input. Their split is filled in later."""
     if recipe.scripts:
         for script in read_scripts(Path(recipe.scripts)):
+            called = {call.name for turn in script.turns for call in turn.calls}
+            if recipe.only_tools is not None and not called.issubset(recipe.only_tools):
+                continue
             yield [
                 Sample(
                     id=p.id, group=script.id, split="train", language=p.language, source="script", script=p

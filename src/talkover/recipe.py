@@ -36,6 +36,8 @@ class Recipe(Config):
     """A JSONL file of finished scripts."""
     recordings: str | None = None
     """A folder of real conversations."""
+    only_tools: tuple[str, ...] | None = None
+    """Take only the scripts that call no other tools than these."""
     limit: int | None = Field(None, ge=1)
     """Take only the first so many inputs."""
     takes: int = Field(1, ge=1, le=100)

@@ -11,7 +11,8 @@ from talkover.evaluate.config import EvaluateConfig
 from talkover.evaluate.scoring import score
 from talkover.model.config import Decoding
 from talkover.model.decide import decide, noise_for
-from talkover.model.network import Said
+from talkover.model.lesson import Lesson
+from talkover.model.network import Said, speaking
 from talkover.model.reader import Reader, Step
 from talkover.release.reader import Release
 from talkover.store.folder import Folder
@@ -30,8 +31,10 @@ def test_cases_run_side_by_side_as_each_would_alone_on_its_own_outputs(trained, 
     model, row, decoding = tiny_model(window), next(Release(trained.release).rows("test")), Decoding()
     cases = cases_in(row.id, row.timeline, row.tensors.control.tolist())
     codes = torch.tensor(row.tensors.user_codes).long()
-    for case, steps in zip(cases, closed_loop.run_cases(model, row.tensors, cases, decoding), strict=True):
-        said = Said(*(torch.tensor(row.arrays[name]).long() for name in Said._fields))
+    lesson = Lesson.of(row.timeline, row.tensors)
+    for case, steps in zip(cases, closed_loop.run_cases(model, lesson, cases, decoding), strict=True):
+        said = Said(*(torch.tensor(getattr(lesson, name)).long() for name in Said._fields))
+        said.left[~speaking(said.control)] = 0
         origin = next(start for start in range(0, 200, window // 4) if case.last - start <= window)
         noise, reader = (
             [noise_for(decoding, row.id, case.scenario, case.first)],
@@ -41,7 +44,7 @@ def test_cases_run_side_by_side_as_each_would_alone_on_its_own_outputs(trained, 
             previous = model.before(said.at((None, slice(origin, chunk + 1))))
             state = model(codes[None, origin : chunk + 1], previous)[1]
             own = decide(model, state.at((0, [-1])), previous.at((0, [-1])), decoding, noise).at(0)
-            assert reader.read(*(part.tolist() for part in own)) == step
+            assert reader.read(*(part.tolist() for part in own[:3])) == step
             for part, value in zip(said, own, strict=True):
                 part[chunk] = value
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -6,15 +7,16 @@ from pathlib import Path
 import pytest
 import torch
 from duplex import tiny_release
-from safetensors.torch import load, load_file
+from safetensors.torch import load, load_file, save_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from talkover.config import SHIPPED
 from talkover.errors import TalkoverError
 from talkover.evaluate import evaluate
 from talkover.evaluate.config import EvaluateConfig
-from talkover.model.config import TalkConfig
+from talkover.model.config import Decoding, TalkConfig
 from talkover.model.talk import talk
+from talkover.model.weights import load as load_network
 from talkover.store.folder import Folder
 from talkover.train import train
 from talkover.train.config import Phase, TrainConfig
@@ -65,7 +67,7 @@ assert "torch" not in sys.modules
 
 def test_every_channel_has_a_falling_curve(trained):
     curves = EventAccumulator(str(next(Path(trained.checkpoint, "tensorboard").iterdir()))).Reload()
-    for channel in ("control", "anchor", "audio", "action", "activity"):
+    for channel in ("control", "anchor", "audio", "action", "activity", "length", "user_words", "intent"):
         points = curves.Scalars(f"train/{channel}")
         assert [point.step for point in points] == list(range(1, len(points) + 1))
         assert points[-1].value < points[0].value
@@ -90,6 +92,33 @@ def test_lora_on_a_curriculum_with_no_assistant_audio(trained, tmp_path):
     voiced = [schedule.dialogues(step, 0)[0].assistant_codes is not None for step in range(schedule.steps)]
     assert voiced == [False] * 6 + [True] * 2
     assert schedule.groups == {"first0", "first1", "first2", "s0", "s1"}
+
+
+def test_fewer_layers_on_a_share_of_the_scripts(trained, tmp_path):
+    release = tiny_release(tmp_path / "run", ("train",) * 8)
+    config = trained.config.replace(layers=1, epochs=1, share=0.7)
+    card = train(release, str(tmp_path / "ckpt"), config)
+    smaller = Schedule(Plan.make(release, str(tmp_path), config.replace(share=0.3)))
+    assert smaller.groups < set(card.groups) and card.steps == len(card.groups) < 8
+    assert smaller.seconds == pytest.approx(card.seconds * len(smaller.groups) / card.steps)
+    assert len(load_network(Folder(tmp_path / "ckpt"), Decoding()).lm.model.layers) == 1
+
+
+def test_a_format_1_checkpoint_opens_and_a_later_one_may_lack_nothing(trained, tmp_path):
+    shutil.copytree(trained.checkpoint, tmp_path, dirs_exist_ok=True)
+    old = {
+        k: w
+        for k, w in weights(tmp_path).items()
+        if not k.startswith(("countdown", "length", "word_", "intent"))
+    }
+    save_file(old, tmp_path / "model.safetensors")
+    with pytest.raises(TalkoverError, match="is damaged"):
+        load_network(Folder(tmp_path), Decoding())
+    card = json.loads((tmp_path / "checkpoint.json").read_text())
+    (tmp_path / "checkpoint.json").write_text(json.dumps(card | {"format": 1}))
+    model = load_network(Folder(tmp_path), Decoding(int8=False, device="cpu"))
+    assert all(torch.equal(model.state_dict()[name], weight) for name, weight in old.items())
+    assert not model.countdown.weight.any() and not model.intents.any()
 
 
 def test_workers_share_out_each_epoch(trained, tmp_path):

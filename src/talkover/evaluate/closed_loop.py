@@ -10,17 +10,17 @@ from collections.abc import Sequence
 import torch
 from transformers import DynamicCache
 
-from talkover.encode.tensors import Tensors
 from talkover.evaluate.cases import Case
 from talkover.model.config import Decoding
 from talkover.model.decide import decide, noise_for
-from talkover.model.network import DuplexModel, Said
+from talkover.model.lesson import Lesson
+from talkover.model.network import DuplexModel, Said, speaking
 from talkover.model.reader import Reader, Step
 
 
 @torch.inference_mode()
 def run_cases(
-    model: DuplexModel, tensors: Tensors, cases: Sequence[Case], decoding: Decoding
+    model: DuplexModel, lesson: Lesson, cases: Sequence[Case], decoding: Decoding
 ) -> list[list[Step]]:
     """The steps of each of a dialogue's cases."""
     window, by_origin = model.shape.window, defaultdict(list)
@@ -29,24 +29,28 @@ def run_cases(
         by_origin[min(origin, case.first)].append(case)
     steps: dict[int, list[Step]] = {}
     for origin, group in by_origin.items():
-        steps.update(zip(map(id, group), _branch(model, tensors, origin, group, decoding), strict=True))
+        steps.update(zip(map(id, group), _branch(model, lesson, origin, group, decoding), strict=True))
     return [steps[id(case)] for case in cases]
 
 
 def _branch(
-    model: DuplexModel, tensors: Tensors, origin: int, cases: Sequence[Case], decoding: Decoding
+    model: DuplexModel, lesson: Lesson, origin: int, cases: Sequence[Case], decoding: Decoding
 ) -> list[list[Step]]:
     def tensor(values: object) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.long, device=model.device)
 
     span = slice(origin, max(case.last for case in cases))
-    heard = model.hear(tensor(tensors.user_codes[span])[None])[0]
-    script = Said(*(tensor(part[span])[None] for part in (tensors.control, tensors.anchor, tensors.action)))
-    history = model.before(script).at(0)
+    heard = model.hear(tensor(lesson.user_codes[span])[None])[0]
+    script = Said(
+        *(tensor(part[span])[None] for part in (lesson.control, lesson.anchor, lesson.action, lesson.left))
+    )
+    history = model.before(script._replace(left=script.left * speaking(script.control))).at(0)
     at, ends = tensor([c.first - origin for c in cases]), tensor([c.last - origin for c in cases])
 
     cache, known = DynamicCache(), slice(max(1, int(at.max())))
-    model.backbone(model.embed(heard[known], history.at(known))[None], cache)
+    past = heard[None, known], history.at((None, known))
+    gists = model.state(model.backbone(model.embed(*past), cache), *past).gist[0]
+    gist = torch.nn.functional.pad(gists, (0, 0, 1, 0))[at]
     visible = torch.arange(known.stop, device=model.device) < at[:, None]
 
     readers = [Reader(model.vocabulary, case.first) for case in cases]
@@ -59,9 +63,13 @@ def _branch(
         inputs = model.embed(heard[at], said)[None]
         hidden = model.backbone(inputs, cache, attention_mask=mask, position_ids=at[None])[0]
         rows = live.tolist()
-        said = decide(model, model.state(hidden, heard[at], said), said, decoding, [noise[i] for i in rows])
-        for row, *tokens in zip(rows, *(part.tolist() for part in said), strict=True):
+        state = model.state(hidden, heard[at], said, gist)
+        said = decide(model, state, said, decoding, [noise[i] for i in rows])
+        for row, *tokens in zip(
+            rows, said.control.tolist(), said.anchor.tolist(), said.action.tolist(), strict=True
+        ):
             steps[row].append(readers[row].read(*tokens))
         going = at + 1 < ends[live]
         live, at, said, visible = live[going], at[going] + 1, said.at(going), visible[going]
+        gist = state.gist[going]
     return steps

@@ -17,6 +17,7 @@ from talkover.evaluate.report import Report
 from talkover.evaluate.scoring import Outcome, score
 from talkover.hashing import digest
 from talkover.model.checkpoint import TOKENIZER, Card
+from talkover.model.lesson import Lesson
 from talkover.model.reader import Step
 from talkover.records import SPLITS, Split
 from talkover.release.columns import Row
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from talkover.evaluate.baselines import Baseline
     from talkover.model.network import DuplexModel
 
-VERSION = 2
+VERSION = 3
 """Raised when a change in the code changes the figures."""
 _SPLITS: dict[str, tuple[Split, ...]] = {"held-out": SPLITS[1:], "all": SPLITS} | {s: (s,) for s in SPLITS}
 _STEPS = TypeAdapter(list[list[Step]])
@@ -123,6 +124,8 @@ class Evaluation:
         for row, own in cases.rows("Scoring the model"):
             name = f"partial/{digest(self.fingerprint, row.id)}.json"
             if not self.out.exists(name):
-                steps = run_cases(self._model, row.tensors, own, self.config.decoding)
+                steps = run_cases(
+                    self._model, Lesson.of(row.timeline, row.tensors), own, self.config.decoding
+                )
                 self.out.write(name, _STEPS.dump_json(steps))
             yield from map(score, own, _STEPS.validate_json(self.out.read(name)))

@@ -63,9 +63,9 @@ def _turn(outcome: Outcome) -> Outcome:
     onsets = [b.start for b in said if b.start not in murmurs]
     early = bool(onsets) and onsets[0] < case.end - EARLY
     words = zip(_labels(case, [case.end], case.backchannels), _labels(case, onsets, murmurs), strict=True)
-    outcome = outcome.replace(
-        checks={"take-turn": bool(onsets), "premature start": early}, words=tuple(words)
-    )
+    called = any(time <= case.end + LEAD for step in outcome.steps for time, _ in step.calls)
+    checks = {"take-turn": bool(onsets), "premature start": early, "unasked call": called}
+    outcome = outcome.replace(checks=checks, words=tuple(words))
     if not onsets or early:
         return outcome.replace(miss="started too early" if early else "did not start")
     return outcome.replace(delay=to_seconds(abs(onsets[0] - case.end)))

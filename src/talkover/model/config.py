@@ -13,8 +13,10 @@ class Decoding(Config):
     """A silent model starts when its probability of speaking passes this. Higher is more patient."""
     stop_threshold: float = Field(0.5, gt=0, lt=1)
     """A speaking model stops when its probability of stopping passes this. Higher is more stubborn."""
+    call_threshold: float = Field(0.5, gt=0, lt=1)
+    """It begins an action when its probability of one passes this. Lower calls more, asked or not."""
     temperature: float = Field(0.7, gt=0)
-    """For its words and audio tokens. Action tokens are always the likeliest."""
+    """For its words and audio tokens. An action's tokens are always the likeliest."""
     seed: int = 0
     """Seeds those draws."""
     device: Literal["auto", "cpu", "cuda"] = "auto"

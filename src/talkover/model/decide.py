@@ -1,6 +1,7 @@
 """From the network's state to what it does in a chunk. Streaming and scoring share this."""
 
 from collections.abc import Sequence
+from math import log
 
 import torch
 from torch import Tensor
@@ -9,7 +10,7 @@ from talkover.encode.tensors import Control
 from talkover.hashing import draws
 from talkover.model.config import Decoding
 from talkover.model.frames import draw
-from talkover.model.network import TEXT, DuplexModel, Said, State, speaking
+from talkover.model.network import LENGTHS, TEXT, DuplexModel, Said, State, speaking
 
 
 def noise_for(decoding: Decoding, *key: object) -> torch.Generator:
@@ -22,7 +23,12 @@ def decide(
     """One chunk for each of N independent rows, each with its own noise."""
     control = _control(model.control_head(state.summary).softmax(-1), speaking(previous.control), decoding)
     anchor = _anchor(model, state, control, decoding.temperature, noise)
-    return Said(control, anchor, _action(model, state, control, previous.action))
+    left = (previous.left - 1).clamp_min(0) * speaking(control)
+    for row in (speaking(control) & ~speaking(previous.control)).nonzero()[:, 0].tolist():
+        left[row] = LENGTHS[draw(model.length_head(state.summary[row]), decoding.temperature, noise[row])] - 1
+    return Said(
+        control, anchor, _action(model, state, control, previous.action, decoding.call_threshold), left
+    )
 
 
 def _control(chances: Tensor, was_speaking: Tensor, decoding: Decoding) -> Tensor:
@@ -48,13 +54,15 @@ def _anchor(
     return anchor
 
 
-def _action(model: DuplexModel, state: State, control: Tensor, previous: Tensor) -> Tensor:
+def _action(model: DuplexModel, state: State, control: Tensor, previous: Tensor, threshold: float) -> Tensor:
     vocabulary = model.vocabulary
     action = torch.full_like(previous, vocabulary.action_pad)
     rows = torch.arange(len(action), device=action.device)
     for slot in range(action.shape[1]):
         context = model.action_contexts(previous[rows], action[rows])[:, slot]
         kinds, query = model.action(state.at(rows), control[rows], torch.full_like(rows, slot), context)
+        idle = context[:, -1] == vocabulary.action_pad
+        kinds[idle, vocabulary.action_pad - vocabulary.text_size] += log(threshold / (1 - threshold))
         kind = kinds.argmax(-1)
         tokens = kind + vocabulary.text_size
         if (text := kind == TEXT).any():

@@ -37,6 +37,11 @@ class Codebooks(nn.Module):
         semantic = functional.pad(vectors[..., :1, :], (0, WIDTH))
         return torch.cat([semantic, functional.pad(vectors[..., 1:, :], (WIDTH, 0))], -2)
 
+    def frames(self, codes: Tensor) -> Tensor:
+        """That sum, [..., 2 * WIDTH], without the padding."""
+        semantic, *acoustic = (book[code] for book, code in zip(self.vectors, codes.unbind(-1), strict=True))
+        return torch.cat([semantic, sum(acoustic[1:], acoustic[0])], -1)
+
 
 class Ear(nn.Module):
     """A causal convolution over the last second or so, which spares the backbone learning to find it."""

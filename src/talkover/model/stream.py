@@ -10,7 +10,7 @@ from transformers import DynamicCache
 
 from talkover.model.config import Decoding
 from talkover.model.decide import decide, noise_for
-from talkover.model.frames import REACH
+from talkover.model.frames import REACH, WIDTH
 from talkover.model.network import DuplexModel, Said, State, speaking
 
 _CATCH_UP = 8
@@ -69,6 +69,7 @@ class Stream:
         self.memory = RollingCache(model, model.shape.window - late)
         self._codes: deque[Tensor] = deque(maxlen=REACH + late)
         self._said = deque([model.quiet(1)], maxlen=late + 1)
+        self._gist = torch.zeros(1, WIDTH, device=model.device)
         self._audio = torch.zeros(2, model.shape.codebooks, dtype=torch.long, device=model.device)
 
     @torch.inference_mode()
@@ -81,12 +82,13 @@ class Stream:
         arrived = list(self._codes)[: len(self._codes) - self._late]
         heard = self._model.hear(torch.stack(arrived)[None])[:, -1]
         first, *rest = self._said
-        state = self._model.state(self.memory.push(self._model.embed(heard, first)), heard, first)
+        state = self._model.state(self.memory.push(self._model.embed(heard, first)), heard, first, self._gist)
+        self._gist = state.gist
         with self.memory.guessing():
             for previous in rest:
                 heard = self._model.look_ahead_head(state.summary)
                 state = self._model.state(
-                    self.memory.peek(self._model.embed(heard, previous)), heard, previous
+                    self.memory.peek(self._model.embed(heard, previous)), heard, previous, state.gist
                 )
         self.state: State = state
         self._said.append(decide(self._model, state, self._said[-1], self._decoding, [self._noise]))

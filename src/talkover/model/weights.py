@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
+from torch import nn
 from transformers import AutoConfig, AutoModelForCausalLM
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
@@ -23,6 +24,8 @@ from talkover.model.network import DuplexModel
 from talkover.store.folder import Folder
 
 logging.disable_progress_bar()
+_SINCE_FORMAT_2 = ("countdown.", "length_head.", "word_head.", "intent", "gist.")
+"""At zero they change none of an older network's outputs."""
 
 
 @contextmanager
@@ -60,14 +63,19 @@ def load(folder: Folder, decoding: Decoding) -> DuplexModel:
     """The network, ready to run."""
     if decoding.device == "cuda" and not torch.cuda.is_available():
         raise TalkoverError("decoding.device is cuda, but PyTorch finds no GPU")
-    shape = Card.read(folder).shape
+    card = Card.read(folder)
     with no_init_weights():
         config = AutoConfig.for_model(**json.loads(folder.read(BACKBONE)))
         lm = AutoModelForCausalLM.from_config(config, dtype=torch.float32)
     lm.tie_weights()
-    model = DuplexModel(lm, Vocabulary(folder.read(TOKENIZER).decode()), shape)
+    model = DuplexModel(lm, Vocabulary(folder.read(TOKENIZER).decode()), card.shape)
     with downloaded(folder, WEIGHTS) as path:
-        load_model(model, path)
+        missing, unknown = load_model(model, path, strict=False)
+    added = {name for name in missing if card.format == 1 and name.startswith(_SINCE_FORMAT_2)}
+    if wrong := sorted({*missing, *unknown} - added):
+        raise TalkoverError(f"{folder / WEIGHTS} is damaged: {wrong[0]} does not belong or is missing")
+    for name in added:
+        nn.init.zeros_(model.get_parameter(name))
     model.eval().requires_grad_(False)
     if decoding.device != "cpu" and torch.cuda.is_available():
         return model.cuda()

@@ -19,6 +19,12 @@ class LossWeights(Config):
     """Planning, tool calls and transcripts."""
     activity: float = Field(1.0, ge=0)
     """Whether the user speaks now and over the next two seconds. It teaches, and decides nothing."""
+    length: float = Field(0.05, ge=0)
+    """How long the turn that it starts will be."""
+    user_words: float = Field(0.2, ge=0)
+    """Which word the user has just said. It teaches the ear, and decides nothing."""
+    intent: float = Field(0.2, ge=0)
+    """Which function it will call next. Asked at every chunk, it is learnt far sooner than from calls."""
     look_ahead: float = Field(0.1, ge=0)
     """The guess at the user's next chunk, which stands in for one that arrives late."""
 
@@ -33,6 +39,8 @@ class Phase(Config):
 class TrainConfig(Config):
     backbone: str = "HuggingFaceTB/SmolLM2-135M"
     """A Hugging Face causal LM, by name or folder, that uses the release's tokenizer."""
+    layers: int | None = Field(None, ge=1)
+    """Keep only this many of its first layers, which trains faster and says poorer words."""
     lora_rank: int = Field(0, ge=0)
     """Train LoRA adapters of this rank on the backbone. 0 trains its layers in full."""
     window: int = Field(768, ge=32)
@@ -41,6 +49,8 @@ class TrainConfig(Config):
     """Releases to train on first, in order."""
     epochs: float = Field(4, gt=0)
     """Passes over the release's train split."""
+    share: float = Field(1, gt=0, le=1)
+    """The share of that split's scripts to use, for a curve over data sizes. Smaller shares lie in larger."""
     batch_size: int = Field(1, ge=1)
     """Dialogues a step on each worker."""
     learning_rate: float = Field(1e-4, gt=0)
@@ -49,9 +59,9 @@ class TrainConfig(Config):
     """The peak rate for weights that start untrained: inputs, heads and LoRA adapters."""
     loss: LossWeights = Field(default_factory=LossWeights)
     transition_weight: float = Field(3.0, ge=1)
-    """How much more the control loss counts where the model must start, or is being spoken over."""
+    """How much more the control loss counts where the model must start, wait, or is being spoken over."""
     hold: float = Field(0.6, ge=0, le=1)
-    """The share of starts and stops shown to the model late, so that it cannot copy its last decision."""
+    """The share of starts, stops and calls shown to the model late, so that it makes up for a missed cue."""
     text_dropout: float = Field(0.2, ge=0, le=1)
     """The share of its own words hidden from the model, so that it does not lean on the script."""
     precision: Literal["auto", "bf16", "fp32"] = "auto"

@@ -7,14 +7,18 @@ from random import Random
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from talkover.encode.tensors import Control, Tensors
+from talkover.encode.tensors import Control
 from talkover.encode.vocabulary import Vocabulary
-from talkover.model.network import speaking
+from talkover.model.lesson import Lesson
+from talkover.model.network import Said, speaking
 
 MAX_HOLD = 8
 """The most chunks by which a start or a stop is shown late."""
+MAX_CALL_HOLD = 3
+"""The same for a call."""
 
 
 @dataclass
@@ -23,6 +27,10 @@ class Batch:
 
     user_codes: Tensor
     user_activity: Tensor
+    user_word: Tensor
+    next_call: Tensor
+    mid_turn: Tensor
+    left: Tensor
     control: Tensor
     anchor: Tensor
     action: Tensor
@@ -30,6 +38,7 @@ class Batch:
     shown_control: Tensor
     """What the model is told that it did, which is not always what it should have done."""
     shown_anchor: Tensor
+    shown_action: Tensor
     real: Tensor
     """False in padding."""
     on_script: Tensor
@@ -37,34 +46,44 @@ class Batch:
     action_mask: Tensor
     audio_mask: Tensor
 
+    @property
+    def shown(self) -> Said:
+        left = self.left * speaking(self.shown_control)
+        return Said(self.shown_control, self.shown_anchor, self.shown_action, left)
+
     @classmethod
     def join(cls, examples: Sequence["Batch"], device: torch.device) -> "Batch":
         columns = ([getattr(example, field.name) for example in examples] for field in fields(cls))
         return cls(*(pad_sequence(column, batch_first=True).to(device) for column in columns))
 
 
-def windows(dialogues: Iterable[Tensors], window: int) -> list[Tensors]:
+def windows(dialogues: Iterable[Lesson], window: int) -> list[Lesson]:
     """The dialogues, with each one that is longer than the window cut into equal parts that fit."""
     parts = []
     for dialogue in dialogues:
         count = -(-len(dialogue.control) // window)
         pieces = {name: np.array_split(array, count) for name, array in dialogue.arrays().items()}
-        parts += [Tensors(**{name: cut[i] for name, cut in pieces.items()}) for i in range(count)]
+        parts += [Lesson(**{name: cut[i] for name, cut in pieces.items()}) for i in range(count)]
     return parts
 
 
-def example(tensors: Tensors) -> Batch:
-    given = {name: torch.tensor(array) for name, array in tensors.arrays().items()}
+def example(lesson: Lesson) -> Batch:
+    given = {name: torch.tensor(array) for name, array in lesson.arrays().items()}
     given = {name: value if value.dtype == torch.bool else value.long() for name, value in given.items()}
     return Batch(
         user_codes=given["user_codes"],
         user_activity=given["user_activity"],
+        user_word=given["user_word"],
+        next_call=given["next_call"],
+        mid_turn=given["mid_turn"],
+        left=given["left"],
         control=given["control"],
         anchor=given["anchor"],
         action=given["action"],
         assistant_codes=given.get("assistant_codes", torch.zeros_like(given["user_codes"])),
         shown_control=given["control"].clone(),
         shown_anchor=given["anchor"].clone(),
+        shown_action=given["action"].clone(),
         real=torch.ones_like(given["user_activity"]),
         on_script=torch.ones_like(given["user_activity"]),
         action_mask=given["action_mask"],
@@ -94,6 +113,28 @@ def hold(one: Batch, share: float, vocabulary: Vocabulary, draws: Random) -> Non
             one.shown_anchor[shown] = earlier.where(earlier != vocabulary.silence, vocabulary.speech_pad)
             one.shown_control[change + length] = Control.INTERRUPT
         one.control[asked] = one.control[change].item()
+
+
+def hold_calls(one: Batch, share: float, vocabulary: Vocabulary, draws: Random) -> None:
+    """Make some calls late, while each chunk of the wait asks for their first token.
+
+    A script calls in the very chunk in which the request ends, which the model can seldom know until it
+    has heard the silence after it.
+    """
+    busy = functional.pad((one.action != vocabulary.action_pad).any(1).int(), (1, 1))
+    edges = busy.diff().nonzero()[:, 0].tolist()
+    for start, end, following in zip(edges[::2], edges[1::2], [*edges[2::2], len(one.action)], strict=False):
+        tokens, mask = one.action[start:end].clone(), one.action_mask[start:end].clone()
+        opens = tokens[0, 0] in (vocabulary.plan_begin, vocabulary.call_begin)
+        labelled = ((tokens == vocabulary.interrupt) | (tokens == vocabulary.backchannel)).any()
+        length = min(draws.randint(1, MAX_CALL_HOLD), following - end - 1)
+        if not opens or labelled or length < 1 or draws.random() >= share:
+            continue
+        wait, late = slice(start, start + length), slice(start + length, end + length)
+        one.shown_action[wait] = one.action[wait] = vocabulary.action_pad
+        one.action[wait, 0], one.action_mask[wait, 1:] = tokens[0, 0], False
+        one.shown_action[late] = one.action[late] = tokens
+        one.action_mask[late] = mask
 
 
 def drop_text(one: Batch, share: float, vocabulary: Vocabulary) -> None:

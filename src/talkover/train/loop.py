@@ -12,14 +12,14 @@ from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils.tensorboard import SummaryWriter
 
-from talkover.encode.tensors import Tensors
 from talkover.errors import TalkoverError
 from talkover.hashing import draws
 from talkover.model import weights
 from talkover.model.checkpoint import Card
+from talkover.model.lesson import Lesson
 from talkover.store.folder import Folder
 from talkover.train.build import build, mixed_precision, optimizer_for
-from talkover.train.examples import Batch, drop_text, example, hold
+from talkover.train.examples import Batch, drop_text, example, hold, hold_calls
 from talkover.train.loss import Losses
 from talkover.train.plan import Plan
 from talkover.train.resume import Snapshot
@@ -42,7 +42,7 @@ class Trainer:
         self.rank = distributed.get_rank() if self.config.workers > 1 else 0
         self.schedule = Schedule(plan)
         self.model, self.merge = build(plan, self.schedule.vocabulary)
-        self.losses = Losses(self.model.to(self.device), self.config.transition_weight)
+        self.losses = Losses(self.model.to(self.device), self.config.transition_weight, self.schedule.words())
         self.optimizer = optimizer_for(self.model, self.config)
         self.bf16 = mixed_precision(self.config, self.device)
         self.autocast = torch.autocast(self.device.type, torch.bfloat16, self.bf16)
@@ -60,7 +60,9 @@ class Trainer:
             return
 
         start = (
-            f"resuming after step {done}" if done else f"{self.plan.seconds / 60:,.1f} minutes of dialogue"
+            f"resuming after step {done}"
+            if done
+            else f"{self.schedule.seconds / 60:,.1f} minutes of dialogue"
         )
         self.log(f"{start}, {total:,} steps in {'mixed bf16' if self.bf16 else 'fp32'} on {self.device}")
         curves = SummaryWriter(scratch)
@@ -89,7 +91,7 @@ class Trainer:
             settings=self.config.model_dump(mode="json"),
             shape=self.plan.shape,
             language=self.schedule.languages.most_common(1)[0][0],
-            seconds=self.plan.seconds,
+            seconds=self.schedule.seconds,
             steps=total,
             validation_loss=validation,
             groups=tuple(sorted(self.schedule.groups)),
@@ -105,6 +107,7 @@ class Trainer:
         examples = [example(dialogue) for dialogue in self.schedule.dialogues(step, self.rank)]
         for one in examples:
             hold(one, config.hold, vocabulary, chance)
+            hold_calls(one, config.hold, vocabulary, chance)
             drop_text(one, config.text_dropout, vocabulary)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * self.schedule.rate(step)
@@ -120,7 +123,7 @@ class Trainer:
         return {name: loss.item() for name, loss in losses.items()}
 
     @torch.no_grad()
-    def _validate(self, dialogues: Sequence[Tensors]) -> dict[str, float]:
+    def _validate(self, dialogues: Sequence[Lesson]) -> dict[str, float]:
         self.losses.eval()
         found = defaultdict(list)
         with self.autocast:

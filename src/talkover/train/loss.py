@@ -1,33 +1,45 @@
 """The loss of each channel."""
 
+from math import log
+
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from talkover.encode.tensors import Control
-from talkover.model.network import FORECAST, TEXT, DuplexModel, Said, State, speaking
+from talkover.model.network import FORECAST, LENGTHS, TEXT, DuplexModel, Said, State, speaking
 from talkover.train.examples import Batch
+
+_SAMPLED = 2048
+_NAMING = 10.0
+"""How much more the first tokens of a call count than its others."""
 
 
 class Losses(nn.Module):
     """A module, so that DistributedDataParallel sees every use of the weights inside one call."""
 
-    def __init__(self, model: DuplexModel, transition_weight: float) -> None:
+    def __init__(self, model: DuplexModel, transition_weight: float, used: NDArray[np.bool_]) -> None:
+        """`used` marks the words that are a target anywhere in training."""
         super().__init__()
+        self.used = torch.tensor(used, device=model.device)
         self.model, self.transition_weight = model, transition_weight
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Named as in `LossWeights`. `audio` is left out if the batch has none."""
-        previous = self.model.before(Said(batch.shown_control, batch.shown_anchor, batch.action))
+        previous = self.model.before(batch.shown)
         heard, state = self.model(batch.user_codes, previous)
-        scripted = batch.real & batch.on_script
-        anchors = self.model.anchor(state.at(scripted), batch.control[scripted])
         guess = self.model.look_ahead_head(state.summary[:, :-1])
+        ahead = batch.next_call > 0
         losses = {
             "control": self._control(batch, state, previous),
-            "anchor": self._tokens(*anchors, batch.anchor[scripted], torch.ones_like(batch.anchor[scripted])),
+            "anchor": self._anchor(batch, state),
             "action": self._action(batch, state, previous),
             "activity": self._activity(batch, state),
+            "length": self._length(batch, state, previous),
+            "user_words": self._user_words(batch, state),
+            "intent": _classes(self.model.intent_head(state.summary[ahead]), batch.next_call[ahead]),
             "look_ahead": (guess - heard[:, 1:].detach())[batch.real[:, 1:]].square().mean(),
         }
         if self.model.shape.voiced and (voiced := batch.audio_mask & batch.on_script).any():
@@ -36,11 +48,12 @@ class Losses(nn.Module):
 
     def _control(self, batch: Batch, state: State, previous: Said) -> Tensor:
         # Carrying on through the user's speech counts as much as stopping for it, or any sound would stop
-        # the model. The plain end of a turn gets no help, which would only make it break off early.
-        talking = speaking(previous.control)
+        # the model, and waiting through a pause as much as starting, or any silence would start it. The
+        # plain end of a turn gets no help, which would only make it break off early.
         overlap = batch.user_activity | (batch.control == Control.INTERRUPT)
+        silence = speaking(batch.control) | (batch.mid_turn & ~batch.user_activity)
         weights = torch.where(
-            torch.where(talking, overlap, speaking(batch.control)), self.transition_weight, 1.0
+            torch.where(speaking(previous.control), overlap, silence), self.transition_weight, 1.0
         )
         weights = weights * batch.real
         logits = self.model.control_head(state.summary)
@@ -54,14 +67,46 @@ class Losses(nn.Module):
         context, target = self.model.action_contexts(previous.action, batch.action)[mask], batch.action[mask]
         kinds, query = self.model.action(state.at((row, chunk)), batch.control[row, chunk], slot, context)
         opens = (target != pad) & (context[:, -1] == pad)
-        return self._tokens(kinds, query, target, torch.where(opens, self.transition_weight, 1.0))
+        # A function's name is a token or two among dozens of arguments, and the part that matters most.
+        naming = (context == self.model.vocabulary.call_begin).any(-1)
+        kind, word, text = self._tokens(kinds, query, target)
+        opening = _mean(kind, torch.where(opens, self.transition_weight, 1.0))
+        return opening + _mean(word, torch.where(naming[text], _NAMING, 1.0))
 
-    def _tokens(self, kinds: Tensor, query: Tensor, target: Tensor, weights: Tensor) -> Tensor:
+    def _anchor(self, batch: Batch, state: State) -> Tensor:
+        scripted = batch.real & batch.on_script
+        kinds, query = self.model.anchor(state.at(scripted), batch.control[scripted])
+        kind, word, _ = self._tokens(kinds, query, batch.anchor[scripted])
+        return (kind.sum() + word.sum()) / len(kind)
+
+    def _tokens(self, kinds: Tensor, query: Tensor, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The loss on each token's kind, that on each text token, and which those are."""
         marker = target - self.model.vocabulary.text_size
         text = marker < 0
-        loss = functional.cross_entropy(kinds, marker.where(~text, TEXT), reduction="none")
-        words = functional.cross_entropy(self.model.words(query[text]), target[text], reduction="sum")
-        return _mean(loss, weights) + words / weights.sum()
+        kind = functional.cross_entropy(kinds, marker.where(~text, TEXT), reduction="none")
+        return kind, self._words(query[text], target[text]), text
+
+    def _words(self, query: Tensor, target: Tensor) -> Tensor:
+        """Little data uses few of a vocabulary's words. In training, a sample stands for all the others."""
+        others = (~self.used).nonzero()[:, 0]
+        if not self.training or len(others) <= _SAMPLED:
+            return functional.cross_entropy(self.model.words(query), target, reduction="none")
+        chosen = self.used.index_fill(0, others[torch.randperm(len(others))[:_SAMPLED]], True).nonzero()[:, 0]
+        logits = self.model.some_words(query, chosen).float() + ~self.used[chosen] * log(
+            len(others) / _SAMPLED
+        )
+        return functional.cross_entropy(logits, torch.searchsorted(chosen, target), reduction="none")
+
+    def _length(self, batch: Batch, state: State, previous: Said) -> Tensor:
+        starts = speaking(batch.control) & ~speaking(previous.control)
+        nearest = (batch.left[starts, None] + 1 - LENGTHS.to(starts.device)).abs().argmin(-1)
+        return _classes(self.model.length_head(state.summary[starts]), nearest)
+
+    def _user_words(self, batch: Batch, state: State) -> Tensor:
+        loss = functional.cross_entropy(
+            state.user_words[batch.real], batch.user_word[batch.real], reduction="sum"
+        )
+        return loss / batch.user_word.count_nonzero().clamp_min(1)
 
     def _activity(self, batch: Batch, state: State) -> Tensor:
         def ahead(flags: Tensor) -> Tensor:
@@ -79,5 +124,10 @@ class Losses(nn.Module):
         return functional.cross_entropy(logits.flatten(0, 2), codes[voiced].flatten())
 
 
+def _classes(logits: Tensor, target: Tensor) -> Tensor:
+    return _mean(functional.cross_entropy(logits, target, reduction="none"), torch.ones_like(target))
+
+
 def _mean(values: Tensor, weights: Tensor) -> Tensor:
-    return (values * weights).sum() / weights.sum()
+    """Zero if there are none."""
+    return (values * weights).sum() / weights.sum().clamp_min(1)

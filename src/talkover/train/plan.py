@@ -12,7 +12,7 @@ from talkover.release.reader import Release
 from talkover.store.folder import Folder
 from talkover.train.config import Phase, TrainConfig
 
-VERSION = 3
+VERSION = 4
 """Raised when a change in the code changes the weights that training gives."""
 
 
@@ -23,7 +23,6 @@ class Plan:
     """The curriculum, then the main release."""
     out: str
     shape: Shape
-    seconds: float
     fingerprint: str
 
     @classmethod
@@ -47,7 +46,6 @@ class Plan:
             phases=tuple(p.replace(release=r.folder.url) for p, r in zip(asked, releases, strict=True)),
             out=Folder(out).url,
             shape=shape,
-            seconds=sum({r.manifest.content: r.manifest.splits["train"].seconds for r in releases}.values()),
             fingerprint=digest(VERSION, settings, data, Model(config.backbone).revision),
         )
 

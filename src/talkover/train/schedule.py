@@ -4,11 +4,15 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 
-from talkover.encode.tensors import Tensors
+import numpy as np
+from numpy.typing import NDArray
+
+from talkover.errors import TalkoverError
 from talkover.hashing import draws
-from talkover.records import Language
+from talkover.model.lesson import Lesson
+from talkover.records import Language, to_seconds
 from talkover.release.reader import Release
 from talkover.train.examples import windows
 from talkover.train.plan import Plan
@@ -22,18 +26,29 @@ class Schedule:
     def __init__(self, plan: Plan) -> None:
         self._config = config = plan.config
         self._width = config.batch_size * config.workers
-        self._phases: list[list[Tensors]] = []
+        self._phases: list[list[Lesson]] = []
         self.groups: set[str] = set()
         self.languages: Counter[Language] = Counter()
-        for phase in plan.phases:
+        self.seconds = 0.0
+        """Of dialogue, with a release that is in two phases counted once."""
+        for index, phase in enumerate(plan.phases):
             release, dialogues = Release(phase.release), []
+            share = config.share if phase is plan.phases[-1] else 1
+            fresh = all(earlier.release != phase.release for earlier in plan.phases[:index])
             for row in release.rows("train"):
+                if draws(config.seed, "share", row.group).random() >= share:
+                    continue
+                self.seconds += fresh * to_seconds(row.timeline.length)
                 self.groups.add(row.group)
                 self.languages[row.language] += 1
-                dialogues.append(row.tensors)
+                dialogues.append(Lesson.of(row.timeline, row.tensors))
+            if not dialogues:
+                raise TalkoverError(f"train.share: {share} of {release.folder} is no dialogue at all")
             self._phases.append(windows(dialogues, config.window))
         self.vocabulary = release.vocabulary
-        held_out = (row.tensors for row in islice(release.rows("validation"), MAX_VALIDATION))
+        held_out = (
+            Lesson.of(row.timeline, row.tensors) for row in islice(release.rows("validation"), MAX_VALIDATION)
+        )
         self.validation = windows(held_out, config.window)
         lengths = (
             math.ceil(phase.epochs * len(dialogues) / self._width)
@@ -41,11 +56,18 @@ class Schedule:
         )
         *self._starts, self.steps = accumulate(lengths, initial=0)
 
-    def dialogues(self, step: int, rank: int) -> list[Tensors]:
+    def dialogues(self, step: int, rank: int) -> list[Lesson]:
         phase, seen = self._place(step)
         pool, first = self._phases[phase], seen + rank * self._config.batch_size
         turns = (divmod(number, len(pool)) for number in range(first, first + self._config.batch_size))
         return [pool[_order(self._config.seed, phase, epoch, len(pool))[at]] for epoch, at in turns]
+
+    def words(self) -> NDArray[np.bool_]:
+        """Which text tokens the assistant says or acts with."""
+        used = np.zeros(self.vocabulary.size, bool)
+        for lesson in chain.from_iterable(self._phases):
+            used[lesson.anchor] = used[lesson.action] = True
+        return used[: self.vocabulary.text_size]
 
     def ends_epoch(self, step: int) -> bool:
         phase, seen = self._place(step)
