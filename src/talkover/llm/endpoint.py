@@ -11,7 +11,7 @@ from typing import Any
 import openai
 
 from talkover.errors import SampleError, TalkoverError
-from talkover.llm import Exchange, Line, Pick, Question, Request, T
+from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise, T
 from talkover.llm.config import LLMConfig
 from talkover.store.meter import Meter
 
@@ -69,6 +69,8 @@ class Endpoint:
             self._unmetered.clear()
 
     def _answer(self, request: Request) -> str | float:
+        if isinstance(request, Surprise):
+            raise TalkoverError("a chat endpoint does not tell how likely a text is")
         if isinstance(request, Question):
             return self._yes(request)
         task = f"{request.instruction}\n\nSo far:\n{request.draft}\n\n"
