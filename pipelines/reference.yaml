@@ -14,7 +14,4 @@ speak:
   checks: {max_doubt: 100}
 
 train: model/train.reference.yaml
-evaluate:
-  split: test
-  max_cases: 1000
-  baselines: [silero, smart-turn]
+evaluate: model/evaluate.reference.yaml

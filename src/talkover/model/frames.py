@@ -48,7 +48,7 @@ class Ear(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.frame = nn.Sequential(nn.Dropout(0.1), nn.Linear(2 * WIDTH, WIDTH // 2), nn.GELU())
+        self.frame = nn.Sequential(nn.Dropout(0.25), nn.Linear(2 * WIDTH, WIDTH // 2), nn.GELU())
         self.recent = nn.Conv1d(WIDTH, WIDTH, REACH)
         self.norm = nn.LayerNorm(WIDTH)
 

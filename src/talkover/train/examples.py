@@ -17,8 +17,10 @@ from talkover.model.network import Said, speaking
 
 MAX_HOLD = 8
 """The most chunks by which a start or a stop is shown late."""
+LONG_HOLD = 18
+"""Half of the late starts may be later than any pause is long, so that such a silence always ends a turn."""
 MAX_CALL_HOLD = 3
-"""The same for a call."""
+"""The most for a call."""
 
 
 @dataclass
@@ -102,7 +104,8 @@ def hold(one: Batch, share: float, vocabulary: Vocabulary, draws: Random) -> Non
     for change, following in zip(changes, [*changes[1:], len(voiced)], strict=False):
         if draws.random() >= share:
             continue
-        length = min(draws.randint(1, MAX_HOLD), following - change - 1, change)
+        most = draws.choice([MAX_HOLD, LONG_HOLD]) if voiced[change] else MAX_HOLD
+        length = min(draws.randint(1, most), following - change - 1, change)
         shown, asked = slice(change, change + length), slice(change + 1, change + length + 1)
         one.on_script[asked] = False
         one.shown_control[shown] = Control.LISTEN if voiced[change] else Control.SPEAK
