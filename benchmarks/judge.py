@@ -1,6 +1,6 @@
 """What the gates and the judge stop, of clean samples and of samples with one planted defect.
 
-python benchmarks/judge.py SCRIPTS [--skip 560] [--samples 208] [--calibrate] [--set llm.endpoint=…]
+python benchmarks/judge.py SCRIPTS [--skip 330] [--samples 208] [--calibrate] [--set llm.endpoint=…]
 
 Half the samples are left clean, and the rest take each kind of defect in turn. `--calibrate` leaves more
 clean, plants only the judge's kinds and prints thresholds.
@@ -51,7 +51,7 @@ def auc(clean, bad):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("scripts")
-    parser.add_argument("--skip", type=int, default=560)
+    parser.add_argument("--skip", type=int, default=330)
     parser.add_argument("--samples", type=int, default=208)
     parser.add_argument("--calibrate", action="store_true")
     parser.add_argument("--set", action="append", default=[])
