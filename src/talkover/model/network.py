@@ -145,7 +145,9 @@ class DuplexModel(nn.Module):
 
     def state(self, hidden: Tensor, heard: Tensor, previous: Said, gist: Tensor | None = None) -> State:
         """Of one chunk after the one with this gist or, with none, of whole inputs [B, T]."""
-        summary = nn.functional.dropout(self.outlet(hidden), 0.2, self.training) + heard + self._stance(previous)
+        summary = (
+            nn.functional.dropout(self.outlet(hidden), 0.2, self.training) + heard + self._stance(previous)
+        )
         user_words, own = (
             self.word_head(summary),
             torch.cat([previous.anchor[..., None], previous.action], -1),
