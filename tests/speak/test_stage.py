@@ -95,7 +95,7 @@ def test_a_cloned_voice_reuses_checked_short_takes(speak, dialogue, folder, cont
 
 def test_an_unclear_line_is_retaken_slower_and_kept_only_within_the_tolerance(speak, dialogue, monkeypatch):
     piper, paces = speak.studio.backends["piper"], []
-    say, said = piper.say, dialogue("Please bring the yellow elephant home.").utterances[0].words
+    say, said = piper.say, dialogue("Please bring the yellow pencil home.").utterances[0].words
 
     def mishear(words, voice, noise):
         paces.append(voice.pace)
