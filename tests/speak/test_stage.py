@@ -95,7 +95,7 @@ def test_a_cloned_voice_reuses_checked_short_takes(speak, dialogue, folder, cont
 
 def test_an_unclear_line_is_retaken_slower_and_kept_only_within_the_tolerance(speak, dialogue, monkeypatch):
     piper, paces = speak.studio.backends["piper"], []
-    say, said = piper.say, dialogue("Please bring the yellow pencil home.").utterances[0].words
+    say, said = piper.say, dialogue("Please bring the yellow basket home.").utterances[0].words
 
     def mishear(words, voice, noise):
         paces.append(voice.pace)
@@ -103,7 +103,7 @@ def test_an_unclear_line_is_retaken_slower_and_kept_only_within_the_tolerance(sp
 
     monkeypatch.setattr(piper, "say", mishear)
     sample = dialogue("Please bring the yellow monkey home.")
-    monkeypatch.setattr(speak, "config", speak.config.replace(attempts=2))
+    monkeypatch.setattr(speak, "config", speak.config.replace(attempts=2, unclear_words=1))
     assert speak.process_one(sample).status == "rejected" and paces[1] < paces[0]
     monkeypatch.setattr(speak, "config", speak.config.replace(unclear_words=1000))
     assert speak.process_one(sample).speech

@@ -47,9 +47,9 @@ class TrainConfig(Config):
     """The most chunks that the model sees at once, in training and when streaming. 750 is two minutes."""
     curriculum: tuple[Phase, ...] = ()
     """Releases to train on first, in order."""
-    epochs: float = Field(4, gt=0)
+    epochs: float = Field(4.0, gt=0)
     """Passes over the release's train split."""
-    share: float = Field(1, gt=0, le=1)
+    share: float = Field(1.0, gt=0, le=1)
     """The share of that split's scripts to use, for a curve over data sizes. Smaller shares lie in larger."""
     batch_size: int = Field(1, ge=1)
     """Dialogues a step on each worker."""
