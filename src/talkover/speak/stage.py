@@ -37,7 +37,7 @@ RETAKE_PACE = {"too_fast": 0.85, "wrong_words": 0.92, "too_slow": 1.15}
 class SpeakConfig(Config):
     attempts: int = Field(6, ge=1, le=20)
     """How often an utterance is rendered, at most, before its dialogue is given up."""
-    unclear_words: float = Field(1.5, ge=1)
+    unclear_words: float = Field(2, ge=1)
     """Piper and Kokoro speak from phonemes, so they can slur a word but not drop or add one. If every take
     fails the word check, the clearest is kept as long as it is within this many times the check's limit."""
     align: AlignConfig = Field(default_factory=AlignConfig)
