@@ -1,18 +1,59 @@
 """Int8 matrix products on the CPU, for any PyTorch model."""
 
+import numpy as np
 import torch
-from scipy.linalg import hadamard
+from numba import njit
 from torch import Tensor, nn
 
-_BLOCK = 32
+from talkover.packed import swap_linears
+
+_TURNS = 5  # each value is spread over 32
 _ROWS = 64  # of weights converted at a time, so that they stay in the cache
-_ROTATION = torch.tensor(hadamard(_BLOCK) / _BLOCK**0.5, dtype=torch.float32)
 # Without VNNI, x86 adds pairs of products in 16 bits, which full-range inputs would saturate.
 _LEVELS = 127 if torch.cpu._is_vnni_supported() else 63
 
 
-def _rotate(x: Tensor) -> Tensor:
-    return (x.reshape(-1, _BLOCK).float() @ _ROTATION).view(-1, x.shape[-1])
+@njit
+def _turn(x: np.ndarray, out: np.ndarray) -> None:
+    """One round of a Hadamard transform, which doubles the squared length."""
+    left, right = x[: len(x) // 2], x[len(x) // 2 :]
+    for i in range(len(left)):
+        a, b = left[i], right[i]
+        out[2 * i], out[2 * i + 1] = a + b, a - b
+    if len(x) % 2:
+        out[-1] = x[-1] * 2**0.5
+
+
+@njit
+def _peak(x: np.ndarray) -> np.float32:
+    """The largest magnitude, and never zero. Floats order as their bits do, which are quicker to compare."""
+    bits, peak = x.view(np.int32), np.int32(1 << 28)
+    for i in range(len(x)):
+        peak = max(peak, np.int32(bits[i] & 0x7FFFFFFF))
+    return np.int32(peak).view(np.float32)
+
+
+@njit(nogil=True, cache=True)
+def _quantized(rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row, turned, in levels from 1 to `2 * top + 1`, and the size of its levels.
+    As PyTorch operations, these passes over memory would take as long as the product itself."""
+    levels, steps = np.empty(rows.shape, np.uint8), np.empty((len(rows), 1), np.float32)
+    buffers, zero = np.empty((2, rows.shape[1]), np.float32), np.float32(top + 1.5)
+    for row in range(len(rows)):
+        x, out = rows[row], levels[row]
+        for turn in range(_TURNS):
+            _turn(x, buffers[turn % 2])
+            x = buffers[turn % 2]
+        gain = np.float32(top) / _peak(x)
+        for i in range(len(x)):
+            out[i] = np.int32(x[i] * gain + zero)  # the cast truncates, hence the half in `zero`
+        steps[row, 0] = 2 ** (-_TURNS / 2) / gain
+    return levels, steps
+
+
+def _quantize_rows(x: Tensor, top: int) -> tuple[Tensor, Tensor]:
+    levels, steps = _quantized(x.detach().reshape(-1, x.shape[-1]).float().contiguous().numpy(), top)
+    return torch.from_numpy(levels), torch.from_numpy(steps)
 
 
 class Int8Linear(nn.Module):
@@ -24,33 +65,23 @@ class Int8Linear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        self.scale = torch.empty(len(weight))
-        levels = torch.empty(weight.shape, dtype=torch.int8)
-        for at in range(0, len(weight), _ROWS):
-            turned = _rotate(weight.detach()[at : at + _ROWS])
-            scale = self.scale[at : at + _ROWS] = turned.abs().amax(1).clamp_min(1e-12) / 127
-            levels[at : at + _ROWS] = turned.div_(scale[:, None]).round_()
-        self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
-        self.zero = torch.zeros(len(weight), dtype=torch.long)
+        parts = [_quantize_rows(rows, 127) for rows in weight.split(_ROWS)]
+        levels, steps = map(torch.cat, zip(*parts, strict=True))
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.sub_(128).view(torch.int8), None)
+        self.scale, self.zero = steps[:, 0], torch.zeros(len(weight), dtype=torch.long)
         self.bias = None if bias is None else bias.detach().float()
 
     def forward(self, x: Tensor) -> Tensor:
-        rows = _rotate(x)
-        step = rows.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(_LEVELS)
-        levels = rows.div_(step).add_(_LEVELS + 1.5).to(torch.uint8)  # the cast truncates, hence the half
+        levels, steps = _quantize_rows(x, _LEVELS)
         inputs = (levels, 1.0, _LEVELS + 1)
         weights = (self.packed, self.scale, self.zero)
         out = torch.ops.onednn.qlinear_pointwise(
             *inputs, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        out.mul_(step)
-        return (out if self.bias is None else out.add_(self.bias)).view(*x.shape[:-1], -1)
+        out = out.mul_(steps) if self.bias is None else torch.addcmul(self.bias, out, steps, out=out)
+        return out.view(*x.shape[:-1], -1)
 
 
 def quantize(model: nn.Module) -> None:
-    """Swap the model's linear layers for int8 ones, in place. They give float32 and do not train."""
-    for name, child in model.named_children():
-        if isinstance(child, nn.Linear) and child.in_features % _BLOCK == 0:
-            setattr(model, name, Int8Linear(child.weight, child.bias))
-        else:
-            quantize(child)
+    """Swap the model's linear layers for int8 ones, which give float32."""
+    swap_linears(model, Int8Linear)

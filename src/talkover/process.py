@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3  # glibc's names for mallopt
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -2, -3, -8  # glibc's names for mallopt
 
 
 def keep_freed_memory() -> None:
@@ -14,6 +14,7 @@ def keep_freed_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         for setting, megabytes in ((_TRIM_THRESHOLD, 512), (_TOP_PAD, 64), (_MMAP_THRESHOLD, 32)):
             ctypes.CDLL(None).mallopt(setting, megabytes << 20)
+        ctypes.CDLL(None).mallopt(_ARENA_MAX, 1)  # other threads' arenas would ignore those limits
 
 
 def limit_threads(threads: int) -> None:

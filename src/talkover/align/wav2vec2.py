@@ -20,10 +20,12 @@ from talkover.align.aligner import FIELD, FRAME
 from talkover.audio import Wave
 from talkover.errors import TalkoverError
 from talkover.int8 import Int8Linear
+from talkover.packed import PackedLinear
 from talkover.stage import Hardware
 
 Layer = Callable[[Tensor], Tensor]
 _TILE = 32
+_NARROWEST_INT8 = 32
 _POSITIONS = "encoder.pos_conv_embed.conv"
 """Its weight is stored as lengths and directions, whose names sort in that order."""
 _PRODUCT = re.compile(r"(.*(?:\d\.conv|\.projection|q_proj|out_proj|_dense))\.weight")
@@ -62,9 +64,8 @@ class Wav2Vec2:
         bias = None
         if f"{name}.bias" in self.weights:
             bias = torch.cat([self.weights[f"{part}.bias"] for part in parts])
-        if self.int8 and weight.shape[1] % 32 == 0:
-            return Int8Linear(weight, bias)
-        return partial(F.linear, weight=weight, bias=bias)
+        wide = weight.shape[1] >= _NARROWEST_INT8
+        return (Int8Linear if self.int8 and wide else PackedLinear)(weight, bias)
 
     @torch.inference_mode()
     def __call__(self, waves: Sequence[Wave]) -> list[Wave]:
@@ -137,7 +138,8 @@ class Wav2Vec2:
         return self.products[f"{name}.out_proj"](torch.cat(mixed).flatten(1))
 
     def _feed_forward(self, name: str, x: Tensor) -> Tensor:
-        return self.products[f"{name}.output_dense"](F.gelu(self.products[f"{name}.intermediate_dense"](x)))
+        wide = torch.ops.aten.gelu_(self.products[f"{name}.intermediate_dense"](x))
+        return self.products[f"{name}.output_dense"](wide)
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
         return F.layer_norm(x, x.shape[1:], *self._pair(name))

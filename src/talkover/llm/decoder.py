@@ -12,6 +12,7 @@ from transformers import AttentionInterface, AutoModelForCausalLM
 
 from talkover.hub import Model
 from talkover.int8 import quantize
+from talkover.packed import PackedLinear, swap_linears
 from talkover.stage import Hardware
 
 _GROWTH = 128  # positions by which a memory grows
@@ -103,6 +104,8 @@ class Decoder:
             for parameter in self.model.parameters():  # lets go of the mapped weights file
                 parameter.data = parameter.data.clone()
             self.model.set_input_embeddings(_Widened(self.model.get_input_embeddings()))
+        elif exact:
+            swap_linears(self.model, PackedLinear)
 
     @torch.inference_mode()
     def step(self, feeds: list[Feed], tails: Sequence[int]) -> tuple[Tensor, ...]:
