@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 import torch
+from transformers import MimiModel
 
 from talkover.encode.codec import Codec
+from talkover.hub import Model
 from talkover.records import CHUNK, RATE
 
 
@@ -25,15 +27,28 @@ def codes(codec, wave):
     return codec.encode(wave)
 
 
-def test_codes_equal_those_of_the_whole_clip_in_transformers(codec, wave, codes):
+def test_codes_equal_those_of_the_whole_clip_in_transformers(wave, codes):
+    mimi = MimiModel.from_pretrained(Model("kyutai/mimi").path)
     with torch.inference_mode():
-        whole = codec.mimi.encode(torch.from_numpy(wave)[None, None], num_quantizers=8).audio_codes
+        whole = mimi.encode(torch.from_numpy(wave)[None, None], num_quantizers=8).audio_codes
     assert (codes == whole[0].T.reshape(-1, 2, 8).numpy()).mean() >= 0.99
 
 
 def test_streaming_gives_the_same_codes(codec, wave, codes):
     stream = codec.stream()
     assert (np.concatenate([stream.push(chunk) for chunk in wave.reshape(-1, CHUNK)]) == codes).mean() >= 0.99
+
+
+def test_a_batch_as_on_a_gpu_gives_each_wave_its_own_codes(codec, wave, codes, monkeypatch):
+    waves = [wave[: 30 * CHUNK], wave[40 * CHUNK : 47 * CHUNK - 100], wave[: 3 * CHUNK]]
+    alone = [codec.encode(each) for each in waves]
+    monkeypatch.setattr(codec, "streams", 2)
+    for together, own in zip(codec.encode_all(waves), alone, strict=True):
+        assert together.shape == own.shape and (together == own).mean() >= 0.99
+
+
+def test_bf16_keeps_most_first_codes(wave, codes):
+    assert (Codec(bf16=True).encode(wave[: 16 * CHUNK]) == codes[:16])[..., 0].mean() >= 0.8
 
 
 def test_later_audio_changes_no_earlier_code(codec, wave, codes):

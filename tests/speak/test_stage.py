@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from talkover.audio import read_mono
+from talkover.errors import SampleError
 from talkover.mix.levels import SPEECH_DB, level_db
 from talkover.records import RATE
 from talkover.speak.cast import CastConfig
@@ -22,7 +23,7 @@ def speak(context, studio):
     return speak
 
 
-def babbling(monkeypatch, speak, times):
+def babbling(monkeypatch, speak, times, on=""):
     """Make the voice go on and on, the first so many times that it is asked."""
     piper, calls = speak.studio.backends["piper"], []
     say = piper.say
@@ -30,7 +31,7 @@ def babbling(monkeypatch, speak, times):
     def babble(*arguments):
         calls.append(arguments)
         wave, rate = say(*arguments)
-        return np.tile(wave, 8 if len(calls) <= times else 1), rate
+        return np.tile(wave, 8 if len(calls) <= times and on in arguments[0][0].text else 1), rate
 
     monkeypatch.setattr(piper, "say", babble)
     return calls
@@ -56,6 +57,20 @@ def test_audio_depends_on_the_seed_and_the_sample_alone(speak, dialogue, context
     assert speak.process_one(sample.replace(id="other")).speech.audio != after_others.speech.audio
 
 
+def test_a_line_that_cannot_be_rendered_costs_its_own_dialogue_alone(speak, dialogue, monkeypatch):
+    piper = speak.studio.backends["piper"]
+    say = piper.say
+
+    def fussy(words, *rest):
+        if words[0].text == "Never":
+            raise SampleError("voice_failed", "it will not")
+        return say(words, *rest)
+
+    monkeypatch.setattr(piper, "say", fussy)
+    bad, good = speak.process([dialogue("Never mind.", id="bad"), dialogue("That is good to hear.")])
+    assert [verdict.code for verdict in bad.verdicts] == ["voice_failed"] and good.speech
+
+
 def test_an_unrendered_assistant_gets_times_near_its_real_ones(speak, dialogue, monkeypatch):
     sample = dialogue(
         "Any news?", "I found three hotels near the station, and all of them have free parking."
@@ -75,8 +90,8 @@ def test_only_the_failed_utterance_is_rendered_again(speak, dialogue, monkeypatc
 
 
 def test_a_voice_that_always_babbles_costs_only_its_dialogue(speak, dialogue, monkeypatch):
-    babbling(monkeypatch, speak, times=speak.config.attempts)
-    given_up, next_one = speak.process([dialogue("Yes."), dialogue("Yes.", id="next")])
+    babbling(monkeypatch, speak, times=100, on="Yes")
+    given_up, next_one = speak.process([dialogue("Yes."), dialogue("Right.", id="next")])
     (verdict,) = given_up.verdicts
     assert (verdict.code, given_up.status, next_one.status) == ("too_long", "rejected", "accepted")
     assert verdict.value > verdict.threshold

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from talkover.align.wav2vec2 import Wav2Vec2
 
 SPACE = "|"
+_GPU_SECONDS = 120
 _WINDOW, _CONTEXT = 750, 50
 """Long audio is scored 15 s at a time, with 1 s more heard on either side."""
 
@@ -92,6 +93,7 @@ class Recogniser:
 
     def _batches(self, waves: Sequence[Wave]) -> Iterator[list[tuple[int, Wave, slice]]]:
         """Windows, each with its clip's number and the frames of it that are not mere context."""
+        seconds = max(self.config.batch_seconds, 0 if self.hardware.device == "cpu" else _GPU_SECONDS)
         batch, size = [], 0
         for clip, wave in enumerate(waves):
             frames = max(1, (len(wave) - FIELD) // FRAME + 1)
@@ -100,7 +102,7 @@ class Recogniser:
                 window = wave[(start - lead) * FRAME : (start + _WINDOW + _CONTEXT) * FRAME]
                 batch.append((clip, window, slice(lead, lead + _WINDOW)))
                 size += len(window)
-                if size >= self.config.batch_seconds * MODEL_RATE:
+                if size >= seconds * MODEL_RATE:
                     yield batch
                     batch, size = [], 0
         if batch:

@@ -1,6 +1,7 @@
 """Mimi, whole or streamed. Both run the same code, so they give the same tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from transformers.models.mimi.modeling_mimi import MimiConv1d, MimiResnetBlock
 
 from talkover.audio import Wave
 from talkover.hub import Model
+from talkover.packed import PackedLinear, swap_linears
 from talkover.records import CHUNK, chunk_count
 from talkover.stage import Hardware
 
@@ -19,32 +21,47 @@ Codes = NDArray[np.int16]
 """[chunks, 2, codebooks]"""
 
 _BLOCK = 64  # chunks at a time, which bounds memory and gives the wide late layers enough rows
-_WINDOW = 2  # chunks at a time in the early layers, whose activations then stay in the CPU's cache
-_EARLY_LAYERS = 7
+_WINDOW = 4  # chunks at a time in the early layers, whose activations then stay in the CPU's cache
+_EARLY_LAYERS = 9
+_GPU_STREAMS = 32  # a CPU takes one at a time, so that it can skip each one's silences
+_NARROW = 128  # input features
 _REACH = 3  # after this many silent chunks, the convolutions have forgotten all sound
 
 
 class Codec:
     def __init__(
-        self, name: str = "kyutai/mimi", codebooks: int = 8, hardware: Hardware = Hardware()
+        self,
+        name: str = "kyutai/mimi",
+        codebooks: int = 8,
+        hardware: Hardware = Hardware(),
+        bf16: bool = False,
     ) -> None:
-        self.codebooks = codebooks
-        self.device = torch.device(hardware.device)
+        self.codebooks, self.device = codebooks, torch.device(hardware.device)
+        self.dtype = torch.bfloat16 if bf16 else torch.float32
+        self.streams = 1 if hardware.device == "cpu" else _GPU_STREAMS
         self.mimi = MimiModel.from_pretrained(Model(name).path).to(self.device).eval().requires_grad_(False)
-        self.kernels = {
-            layer: layer.conv.weight[:, :, None].contiguous(memory_format=torch.channels_last)
-            for layer in self.mimi.encoder.modules()
-            if isinstance(layer, MimiConv1d)
-        }
+        encoder = self.mimi.encoder.to(self.dtype)
+        swap_linears(encoder, PackedLinear)
+        self.kernels = {layer: _kernel(layer) for layer in encoder.modules() if isinstance(layer, MimiConv1d)}
 
     def stream(self) -> "Encoder":
         return Encoder(self)
 
     def encode(self, wave: Wave) -> Codes:
         """The last chunk is filled with silence."""
-        padded = np.pad(wave, (0, chunk_count(len(wave)) * CHUNK - len(wave)))
+        return self._together([wave])[0]
+
+    def encode_all(self, waves: Sequence[Wave]) -> list[Codes]:
+        batches = (waves[at : at + self.streams] for at in range(0, len(waves), self.streams))
+        return [codes for batch in batches for codes in self._together(batch)]
+
+    def _together(self, waves: Sequence[Wave]) -> list[Codes]:
+        """Mimi is causal, so padding the shorter ones changes none of their codes."""
+        counts = [chunk_count(len(wave)) for wave in waves]
+        padded = np.stack([np.pad(wave, (0, max(counts) * CHUNK - len(wave))) for wave in waves])
         encoder, step = self.stream(), _BLOCK * CHUNK
-        return np.concatenate([encoder.push(padded[at : at + step]) for at in range(0, len(padded), step)])
+        blocks = [encoder.push(padded[:, at : at + step]) for at in range(0, padded.shape[1], step)]
+        return [codes[:count] for codes, count in zip(np.concatenate(blocks, 1), counts, strict=True)]
 
     @torch.inference_mode()
     def decode(self, codes: Codes) -> Wave:
@@ -52,8 +69,23 @@ class Codec:
         return self.mimi.decode(frames[None]).audio_values[0, 0, : len(codes) * CHUNK].cpu().numpy()
 
 
+def _kernel(layer: MimiConv1d) -> Callable[[Tensor], Tensor]:
+    """The layer over [streams, time, features]. PyTorch lays a convolution's weights out afresh on each
+    call, so a wide one is quicker as a product with its windows."""
+    weight, bias = layer.conv.weight, layer.conv.bias
+    (size,), (stride,), (dilation,) = layer.conv.kernel_size, layer.conv.stride, layer.conv.dilation
+    if size > 1 and 1 < weight.shape[1] <= _NARROW:
+        image = weight[:, :, None].contiguous(memory_format=torch.channels_last)
+        convolve = partial(
+            functional.conv2d, weight=image, bias=bias, stride=(1, stride), dilation=(1, dilation)
+        )
+        return lambda x: convolve(x[:, None].permute(0, 3, 1, 2))[:, :, 0].mT
+    product = PackedLinear(weight.mT.flatten(1), bias)
+    return lambda x: product(x.unfold(1, (size - 1) * dilation + 1, stride)[..., ::dilation].mT.flatten(2))
+
+
 class Encoder:
-    """One stream's state. Memory stays flat however long it runs."""
+    """The state of a stream, or of several side by side. Memory stays flat however long it runs."""
 
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
@@ -62,38 +94,33 @@ class Encoder:
 
     @torch.inference_mode()
     def push(self, wave: Wave) -> Codes:
-        """The codes of the next whole chunks."""
-        mimi = self._codec.mimi
-        frames = self._convolve(torch.as_tensor(wave, device=self._codec.device).view(-1, CHUNK))
-        frames = mimi.encoder.encoder_transformer(frames[None], cache=self._cache, use_cache=True)[0]
-        frames = self._layers([mimi.encoder.downsample], frames.transpose(1, 2)[:, :, None])[:, :, 0]
-        codes = mimi.quantizer.encode(frames, self._codec.codebooks)[:, 0].T
-        return codes.reshape(-1, 2, self._codec.codebooks).cpu().numpy().astype(np.int16)
+        """The codes of the next whole chunks. Several streams have one more axis, in front."""
+        codec, mimi = self._codec, self._codec.mimi
+        chunks = torch.as_tensor(np.atleast_2d(wave)).to(codec.device, codec.dtype).unflatten(1, (-1, CHUNK))
+        frames = mimi.encoder.encoder_transformer(self._convolve(chunks), cache=self._cache, use_cache=True)[
+            0
+        ]
+        frames = self._layers([mimi.encoder.downsample], frames)
+        codes = mimi.quantizer.encode(frames.mT.float(), codec.codebooks).permute(1, 2, 0)
+        return codes.reshape(*wave.shape[:-1], -1, 2, codec.codebooks).cpu().numpy().astype(np.int16)
 
     def _convolve(self, chunks: Tensor) -> Tensor:
-        """[frames, features]. Deep in digital silence every chunk gives the same ones, so only the first
-        is computed. The transformer still sees them all, since its state is what makes silent codes vary."""
-        sounding = functional.pad(chunks.any(1).float(), (_REACH, 0), value=1.0)
+        """[streams, frames, features]. Deep in digital silence every chunk gives the same ones, so only the
+        first is computed. The transformer still sees them all, since its state makes silent codes vary."""
+        sounding = functional.pad(chunks.any(2).any(0).float(), (_REACH, 0), value=1.0)
         needed = sounding.unfold(0, _REACH + 1, 1).any(1)
         layers = list(self._codec.mimi.encoder.encoder_seanet.layers)
-        windows = chunks[needed].split(_WINDOW if chunks.is_cpu else _BLOCK)
-        early = [self._layers(layers[:_EARLY_LAYERS], window.view(1, 1, 1, -1)) for window in windows]
-        frames = self._layers(layers[_EARLY_LAYERS:], torch.cat(early, -1))[0, :, 0].T
-        return frames.unflatten(0, (int(needed.sum()), -1))[needed.cumsum(0) - 1].flatten(0, 1)
+        windows = chunks[:, needed].split(_WINDOW if chunks.is_cpu else _BLOCK, 1)
+        early = [self._layers(layers[:_EARLY_LAYERS], window.flatten(1)[..., None]) for window in windows]
+        frames = self._layers(layers[_EARLY_LAYERS:], torch.cat(early, 1))
+        return frames.unflatten(1, (int(needed.sum()), -1))[:, needed.cumsum(0) - 1].flatten(1, 2)
 
     def _layers(self, layers: Sequence[nn.Module], x: Tensor) -> Tensor:
-        """Run on [1, features, 1, time], the channels-last shape for which oneDNN has its fast kernels."""
         for layer in layers:
             if isinstance(layer, MimiResnetBlock):
                 x = self._layers(list(layer.block), x).add_(x)
             elif isinstance(layer, MimiConv1d):
-                x = functional.conv2d(
-                    self._after_tail(layer, x),
-                    self._codec.kernels[layer],
-                    layer.conv.bias,
-                    stride=(1, layer.conv.stride[0]),
-                    dilation=(1, layer.conv.dilation[0]),
-                )
+                x = self._codec.kernels[layer](self._after_tail(layer, x))
             else:
                 x = layer(x)
         return x
@@ -102,10 +129,9 @@ class Encoder:
         """The input, preceded by as much of the previous one as this convolution reaches back."""
         if not (reach := int(layer.padding_total)):
             return x
-        rows = x.permute(0, 2, 3, 1)
         if layer not in self._tails:
-            first = rows[:, :, :1].expand(-1, -1, reach, -1)
+            first = x[:, :1].expand(-1, reach, -1)
             self._tails[layer] = first if layer.pad_mode == "replicate" else torch.zeros_like(first)
-        rows = torch.cat([self._tails[layer], rows], 2)
-        self._tails[layer] = rows[:, :, -reach:].clone()
-        return rows.permute(0, 3, 1, 2)
+        x = torch.cat([self._tails[layer], x], 1)
+        self._tails[layer] = x[:, -reach:].clone()
+        return x

@@ -47,6 +47,9 @@ class Piper(Backend):
         file = f"en/{voice.base.replace('-', '/')}/{voice.base}.onnx"
         return [Model(self.repository, (file, f"{file}.json"), extras=())]
 
+    def pitch(self, voice: Voice) -> float | None:
+        return OWN_PITCH.get(voice.base)
+
     def say(self, words: Sequence[Word], voice: Voice, noise: np.random.Generator) -> tuple[Wave, int]:
         if voice.base not in self._networks:
             from talkover.speak.vits import Vits

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from pydantic import Field
 
 from talkover.audio import Wave, read_mono, to_bytes
 from talkover.config import Config
+from talkover.errors import SampleError
 from talkover.hub import Model
 from talkover.listen import AlignConfig, ChecksConfig, Expected, Hearing, Listener
 from talkover.listen.limits import above
@@ -18,7 +20,6 @@ from talkover.records import Clip, Sample, Speech, Verdict, Word, spoken_text, t
 from talkover.speak.cast import CastConfig
 from talkover.speak.edges import lingering
 from talkover.speak.estimate import estimate, longest
-from talkover.speak.piper import OWN_PITCH
 from talkover.speak.studio import Studio
 from talkover.speak.voice import Voice
 from talkover.stage import Context, Stage, given
@@ -30,7 +31,7 @@ BANK_SIZE = 8
 GENERATIVE = ("xtts", "endpoint")
 LINGERING = 0.3
 """Seconds for which an English utterance as short as a backchannel may fade."""
-RETAKE_PACE = {"too_fast": 0.85, "wrong_words": 0.92, "too_slow": 1.15}
+RETAKE_PACE = {"too_fast": 0.85, "wrong_words": 0.92, "words_not_heard": 0.92, "too_slow": 1.15}
 """A voice tends to fail a line the same way each time, so the next take is slower or quicker."""
 
 
@@ -52,6 +53,10 @@ class Line:
     voice: Voice
     key: str
     """With the recipe's seed, all that its random draws depend on."""
+
+    @property
+    def banked(self) -> bool:
+        return bool(self.voice.reference) and len(self.words) <= SHORT_WORDS
 
 
 @dataclass(frozen=True)
@@ -87,20 +92,39 @@ class Speak(Stage[SpeakConfig]):
     def probe(self) -> None:
         self.studio.check(self.cast.voices.values())
 
+    def process(self, samples: Sequence[Sample]) -> list[Sample]:
+        """The lines of a whole batch are heard together, which is what keeps a GPU or a server busy."""
+        if len({sample.language for sample in samples}) == 1 < len(samples):
+            with suppress(SampleError):  # taking them in turn will show whose it is
+                return self._spoken(samples)
+        return super().process(samples)
+
     def process_one(self, sample: Sample) -> Sample:
-        lines, takes = {}, {}
+        return self._spoken([sample])[0]
+
+    def _spoken(self, samples: Sequence[Sample]) -> list[Sample]:
+        parts = [self._lines(sample) for sample in samples]
+        fresh = [line for lines in parts for line in lines.values() if not line.banked]
+        takes = dict(zip(fresh, self.record(fresh), strict=True))
+        return [
+            self._joined(sample, {i: takes.get(line) or self._banked(line) for i, line in lines.items()})
+            for sample, lines in zip(samples, parts, strict=True)
+        ]
+
+    def _lines(self, sample: Sample) -> dict[int, Line]:
+        """For each utterance that is to be rendered."""
+        lines = {}
         for index, utterance in enumerate(sample.utterances):
             if utterance.speaker == "assistant" and not self.assistant_audio:
                 continue
             voice = self.cast.voices[sample.voices[utterance.speaker].name]
-            if voice.reference and len(utterance.words) <= SHORT_WORDS:
+            line = lines[index] = Line(utterance.words, voice, f"{sample.id} {index}")
+            if line.banked:
                 slot = self.context.draws(sample.id, f"bank {index}").randrange(BANK_SIZE)
-                key = f"{voice.name} {spoken_text(utterance.words)} {slot}"
-                takes[index] = self._banked(Line(utterance.words, voice, key))
-            else:
-                lines[index] = Line(utterance.words, voice, f"{sample.id} {index}")
-        takes.update(zip(lines, self.record(list(lines.values())), strict=True))
+                lines[index] = replace(line, key=f"{voice.name} {spoken_text(line.words)} {slot}")
+        return lines
 
+    def _joined(self, sample: Sample, takes: dict[int, Take]) -> Sample:
         clips, audio = [], np.zeros(0, np.float32)
         for index, utterance in enumerate(sample.utterances):
             if not (take := takes.get(index)):
@@ -162,7 +186,9 @@ class Speak(Stage[SpeakConfig]):
     @lru_cache(maxsize=64)  # noqa: B019
     def _expected(self, voice: Voice) -> Expected:
         reference = read_mono(self.context.blobs.get(voice.reference)) if voice.reference else None
-        pitch = OWN_PITCH.get(voice.base) if reference is None else median_pitch(reference)
+        pitch = (
+            self.studio.backends[voice.backend].pitch(voice) if reference is None else median_pitch(reference)
+        )
         return Expected(
             pace=None if voice.backend in GENERATIVE else voice.pace,
             reference=reference,

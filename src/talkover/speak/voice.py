@@ -70,5 +70,9 @@ class Backend(Protocol):
         """Raise `TalkoverError` if the back end cannot be used. Most have nothing to check."""
         return
 
+    def pitch(self, voice: Voice) -> float | None:
+        """The median pitch of the voice's base in hertz, where it is known."""
+        return None
+
     def say(self, words: Sequence[Word], voice: Voice, noise: np.random.Generator) -> tuple[Wave, int]:
         """The words in one breath at `voice.speed`, and their sample rate. Randomness comes from `noise`."""
