@@ -16,6 +16,7 @@ from talkover.judge.config import JudgeConfig
 from talkover.listen.gates import AudioGatesConfig
 from talkover.llm.config import LLMConfig
 from talkover.mix.stage import MixConfig
+from talkover.place.stage import PlaceConfig
 from talkover.recordings.config import RecordingsConfig
 from talkover.release.config import ReleaseConfig
 from talkover.speak.cast import CastConfig
@@ -58,6 +59,7 @@ class Recipe(Config):
     judge: JudgeConfig = from_file(JudgeConfig)
     voices: CastConfig = Field(default_factory=CastConfig)
     speak: SpeakConfig = Field(default_factory=SpeakConfig)
+    place: PlaceConfig = Field(default_factory=PlaceConfig)
     transcribe: RecordingsConfig = Field(default_factory=RecordingsConfig)
     acoustics: MixConfig = Field(default_factory=MixConfig)
     audio_gates: AudioGatesConfig = Field(default_factory=AudioGatesConfig)
@@ -82,4 +84,6 @@ class Recipe(Config):
     def _one_source(self) -> Self:
         if len(given := [name for name in SOURCES if getattr(self, name)]) > 1:
             raise ValueError(f"give one source, not {' and '.join(given)}")
+        if self.only_tools is not None and (self.seeds or self.recordings):
+            raise ValueError(f"only_tools chooses among scripts, but the source is {given[0]}")
         return self

@@ -17,12 +17,13 @@ from talkover.mix.stage import Mix
 from talkover.place.stage import Place
 from talkover.recipe import Recipe
 from talkover.recordings.stage import Transcribe
-from talkover.records import Record
 from talkover.speak.cast import Cast
 from talkover.speak.stage import Speak
 from talkover.stage import Context, Stage
 from talkover.store.run import Run
 from talkover.write.stage import Write
+
+_GPU_BATCH = 16
 
 
 def stages_of(recipe: Recipe, run: Run) -> Iterator[tuple[Stage[Any], Needs | None]]:
@@ -31,7 +32,7 @@ def stages_of(recipe: Recipe, run: Run) -> Iterator[tuple[Stage[Any], Needs | No
 
     def needs(resources: Resources, llm: LLMConfig | None = None) -> Needs:
         if llm is None:
-            default = Needs()
+            default = Needs(batch=_GPU_BATCH if resources.gpus else 1)
         elif llm.endpoint:
             default = Needs(cpus=0.5, memory=1, workers=1, batch=4 * llm.concurrency)
         else:
@@ -64,7 +65,7 @@ def stages_of(recipe: Recipe, run: Run) -> Iterator[tuple[Stage[Any], Needs | No
             yield JudgeGate(recipe.judge, light, llm), None
         yield Cast(recipe.voices, light), None
         yield Speak(recipe.speak, on(speaking), recipe.voices, recipe.assistant_audio), speaking
-        yield Place(Record(), light), None
+        yield Place(recipe.place, light), None
         yield TimelineGates(recipe.gates, light), None
         yield Mix(recipe.acoustics, light), None
     yield Label(recipe.labels, light), None

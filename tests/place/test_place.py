@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +11,7 @@ from talkover.records import (
     Clip,
     Cue,
     Direction,
+    Pause,
     Seed,
     Speech,
     ToolCall,
@@ -51,7 +52,7 @@ def test_timelines_are_well_formed(script, profile):
 @given(scripts)
 def test_the_default_assistant_never_cuts_in(script):
     turns = [s for s in placed(directed(script, *BUSY)).timeline.segments if s.kind == "turn"]
-    assert all(b.start > a.end for a, b in zip(turns, turns[1:], strict=False) if b.speaker == "assistant")  # noqa: RUF007
+    assert all(b.start > a.end for a, b in pairwise(turns) if b.speaker == "assistant")
 
 
 def test_a_gap_is_measured_from_speech_to_speech():
@@ -72,6 +73,24 @@ def test_a_pause_is_cut_into_one_clip_and_drops_none_of_it():
     assert before.length + after.length == sample.speech.clips[0].length
     (pause,) = events(sample, "pause")
     assert pause.end - pause.start >= to_samples(0.45)
+
+
+def test_a_longest_gap_cuts_only_silence_and_spares_pauses_and_the_assistant():
+    second, words = to_samples(1), tuple(Word(text=text) for text in "abcd")
+    spans = tuple((at * second, at * second + second // 2) for at in (0, 1, 2, 3))
+    clip = Clip(offset=0, length=4 * second, spans=spans)
+    utterances = [Utterance(speaker=side, words=words) for side in ("user", "assistant")]
+    cues = (
+        Cue(anchor=Anchor(utterance=-1, word=0, offset=second), pauses=(Pause(word=1, length=second),)),
+        Cue(anchor=Anchor(utterance=0, word=3, offset=second)),
+    )
+    speech = Speech(audio="", clips=(clip, clip))
+    user, assistant = place(utterances, Direction(cues=cues, tail=second), speech, second // 5).segments
+    assert [b.start - a.end for a, b in pairwise(user.words)] == [second // 5, second, second // 5]
+    assert {b.start - a.end for a, b in pairwise(assistant.words)} == {second // 2}
+    for piece, word, (start, end) in zip(user.pieces, user.words, spans, strict=True):
+        assert piece.source <= start and end <= piece.source + piece.length
+        assert word.start - piece.start == start - piece.source
 
 
 def test_calls_follow_their_words_and_precede_their_report():

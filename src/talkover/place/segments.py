@@ -7,17 +7,21 @@ from talkover.records import Clip, Pause, Piece, Segment, TimedWord, Utterance, 
 _CUT_MARGIN = to_samples(0.025)  # about the aligner's error, so that none of a hidden word gets through
 
 
-def lay(utterance: Utterance, clip: Clip, pauses: Sequence[Pause]) -> Segment:
-    """The utterance with its first word at time 0, and silence cut into it for each pause."""
+def lay(utterance: Utterance, clip: Clip, pauses: Sequence[Pause], longest_gap: int | None) -> Segment:
+    """The utterance with its first word at time 0, silence cut into it for each pause, and its other
+    silences shortened to `longest_gap`."""
     lengths = {pause.word: pause.length for pause in pauses}
     shift, source = -clip.spans[0][0], 0
     words, pieces = [], []
     for index, (word, (start, end)) in enumerate(zip(utterance.words, clip.spans, strict=True)):
         words.append(TimedWord(**dict(word), start=start + shift, end=end + shift))
+        gap = clip.spans[index + 1][0] - end if index + 1 < len(clip.spans) else 0
         if index in lengths:
-            gap = clip.spans[index + 1][0] - end
             pieces.append((source, end + gap // 2, shift))
             source, shift = end + gap // 2, shift + max(0, lengths[index] - gap)
+        elif longest_gap and (surplus := gap - longest_gap) > 0:
+            pieces.append((source, end + longest_gap // 2, shift))
+            source, shift = end + longest_gap // 2 + surplus, shift - surplus
     pieces.append((source, clip.length, shift))
     return Segment(
         speaker=utterance.speaker,

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
+from talkover.config import Config
 from talkover.place.segments import cut, lay, moved
 from talkover.records import (
     CHUNK,
@@ -10,7 +13,6 @@ from talkover.records import (
     Cue,
     Direction,
     Event,
-    Record,
     Sample,
     Segment,
     Speech,
@@ -26,24 +28,32 @@ _MIN_REACTION = to_samples(0.17)  # over a chunk, so that a stop always follows 
 _INSIDE = to_samples(0.3)  # how far within a turn anything said over it must stay
 
 
-class Place(Stage[Record]):
+class PlaceConfig(Config):
+    longest_gap: float | None = Field(None, ge=0.1)
+    """Shorten the user's silences to this many seconds, except at a `pause` event. Unset, the voice's own
+    stay, and some stock voices rest for up to a second between sentences."""
+
+
+class Place(Stage[PlaceConfig]):
     name = "place"
     reads = ("utterances", "direction", "speech")
     writes = ("timeline",)
     stored = False
 
     def process_one(self, sample: Sample) -> Sample:
-        return sample.replace(
-            timeline=place(sample.utterances, given(sample.direction), given(sample.speech))
-        )
+        gap = to_samples(self.config.longest_gap) if self.config.longest_gap else None
+        timeline = place(sample.utterances, given(sample.direction), given(sample.speech), gap)
+        return sample.replace(timeline=timeline)
 
 
-def place(utterances: Sequence[Utterance], direction: Direction, speech: Speech) -> Timeline:
+def place(
+    utterances: Sequence[Utterance], direction: Direction, speech: Speech, longest_gap: int | None = None
+) -> Timeline:
     board = _Board(direction)
     for index, (utterance, cue, clip) in enumerate(
         zip(utterances, direction.cues, speech.clips, strict=True)
     ):
-        segment = lay(utterance, clip, cue.pauses)
+        segment = lay(utterance, clip, cue.pauses, longest_gap if utterance.speaker == "user" else None)
         if utterance.kind in ("turn", "side_request"):
             board.take_floor(index, segment, cue)
         else:
