@@ -14,7 +14,7 @@ from talkover.evaluate.cases import Case
 from talkover.model.config import Decoding
 from talkover.model.decide import decide, noise_for
 from talkover.model.lesson import Lesson
-from talkover.model.network import DuplexModel, Said, speaking
+from talkover.model.network import DuplexModel, Said
 from talkover.model.reader import Reader, Step
 
 
@@ -44,7 +44,7 @@ def _branch(
     script = Said(
         *(tensor(part[span])[None] for part in (lesson.control, lesson.anchor, lesson.action, lesson.left))
     )
-    history = model.before(script._replace(left=script.left * speaking(script.control))).at(0)
+    history = model.before(script).at(0)
     at, ends = tensor([c.first - origin for c in cases]), tensor([c.last - origin for c in cases])
 
     cache, known = DynamicCache(), slice(max(1, int(at.max())))

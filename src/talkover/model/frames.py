@@ -72,7 +72,7 @@ class AudioHead(nn.Module):
     def forward(self, books: Codebooks, state: Tensor, previous: Tensor, codes: Tensor) -> Tensor:
         """Logits [N, 2, K, codes], from state [N, WIDTH] and the codes of the last chunk and of this."""
         vectors = books(codes)
-        before = torch.stack([books(previous[:, 1]).sum(-2), vectors[:, 0].sum(-2)], 1)
+        before = torch.stack([books.frames(previous[:, 1]), vectors[:, 0].sum(-2)], 1)
         context = (state[:, None] + self.before(before))[:, :, None] + self.slot
         query = self.out(context + self.so_far(vectors.cumsum(-2) - vectors))
         return torch.einsum("nfkw,kcw->nfkc", query, books.vectors)
@@ -82,7 +82,7 @@ class AudioHead(nn.Module):
     ) -> Tensor:
         """One chunk's codes [2, K], from state [WIDTH] and the last chunk's codes."""
         codes = torch.zeros_like(previous)
-        before = books(previous[1]).sum(0)
+        before = books.frames(previous[1])
         for frame, slots in enumerate(self.slot):
             context, so_far = state + self.before(before), torch.zeros_like(before)
             for book, slot in enumerate(slots):

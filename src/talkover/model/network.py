@@ -121,7 +121,8 @@ class DuplexModel(nn.Module):
         )
 
     def before(self, said: Said) -> Said:
-        """For each of [B, T] chunks, the one before it."""
+        """For each of [B, T] chunks, the one before it. Only a chunk in which it speaks has a plan."""
+        said = said._replace(left=said.left * speaking(said.control))
         first = self.quiet(len(said.control), 1)
         return Said(*(torch.cat([a, b[:, :-1]], 1) for a, b in zip(first, said, strict=True)))
 

@@ -50,8 +50,7 @@ class Batch:
 
     @property
     def shown(self) -> Said:
-        left = self.left * speaking(self.shown_control)
-        return Said(self.shown_control, self.shown_anchor, self.shown_action, left)
+        return Said(self.shown_control, self.shown_anchor, self.shown_action, self.left)
 
     @classmethod
     def join(cls, examples: Sequence["Batch"], device: torch.device) -> "Batch":
