@@ -1,5 +1,7 @@
 """Running stages in this process, for benchmarks that look at samples rather than at the engine."""
 
+from collections import defaultdict
+
 from talkover.engine.flow import Step, advance
 from talkover.intake import take_in
 from talkover.recipe import Recipe
@@ -21,4 +23,8 @@ def steps_and_samples(folder, *overrides):
 def through(samples, steps, names, folder):
     chosen = [steps[name] for name in names.split()]
     batches = (samples[at : at + 32] for at in range(0, len(samples), 32))
-    return [sample for batch in batches for sample in advance(batch, chosen, Run(folder).folder)]
+    return [
+        sample
+        for batch in batches
+        for sample in advance(batch, chosen, Run(folder).folder, defaultdict(float))
+    ]

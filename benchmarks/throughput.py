@@ -6,92 +6,86 @@ Both start cold, with models already downloaded. Scripts are not judged. `stock.
 """
 
 import argparse
-import json
-import subprocess
-import sys
-import threading
+import multiprocessing
 import time
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
+import numpy as np
+from jobs import job, talkover, watched
 
+from talkover.audio import read_mono
+from talkover.engine.plan import local_cores
+from talkover.store.blobs import Blobs
+from talkover.store.folder import Folder
 from talkover.store.run import Run
 
-
-@contextmanager
-def watched(name, hours):
-    """Prints the block's wall time and the peak memory of this process and its children."""
-    peak, done = 0, threading.Event()
-
-    def watch():
-        nonlocal peak
-        while not done.wait(2):
-            total = 0
-            for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-                try:
-                    total += process.memory_full_info().pss
-                except psutil.Error:
-                    continue
-            peak = max(peak, total)
-
-    threading.Thread(target=watch, daemon=True).start()
-    began, result = time.perf_counter(), {}
-    yield result
-    done.set()
-    result["seconds"] = took = time.perf_counter() - began
-    stages = ", ".join(f"{stage} {seconds:.0f} s" for stage, seconds in result["stages"].items())
-    print(
-        f"  {name}: {took:.0f} s ({stages}); {3600 * hours() / took:.2f} hours an hour; {peak / 1e9:.1f} GB",
-        flush=True,
-    )
+COMPARED = 4
+"""Dialogues whose codes are compared with whole-clip Mimi's."""
 
 
-def compare(title, flags, whisperx):
+def samples_of(folder):
+    run = Run(folder)
+    return [run.sample(entry.key) for entry in run.entries()]
+
+
+def run_stock(folder, scratch, whisperx):
+    from stock import Stock
+
+    stock, samples = Stock(whisperx, scratch), samples_of(folder)
+    if written := [sample for sample in samples if sample.seed and sample.script]:
+        stock.write_and_judge(written)
+    stock.render([sample for sample in samples if sample.status == "accepted"])
+    return dict(stock.seconds)
+
+
+def equal_codes(folder):
+    """For each codebook, the share of a run's tokens that `MimiModel.encode` gives too."""
+    import torch
+    from transformers import MimiModel
+
+    from talkover.encode.tensors import Tensors
+    from talkover.hub import Model
+
+    mimi, blobs, equal = MimiModel.from_pretrained(Model("kyutai/mimi").path), Run(folder).blobs, []
+    for sample in [sample for sample in samples_of(folder) if sample.codes][:COMPARED]:
+        for side in ("user", "assistant"):
+            wave = torch.from_numpy(read_mono(blobs.get(getattr(sample.audio, side))))
+            with torch.inference_mode():
+                whole = mimi.encode(wave[None, None], num_quantizers=8).audio_codes[0].T.numpy()
+            equal.append(getattr(Tensors.load(sample, blobs), f"{side}_codes").reshape(-1, 8) == whole)
+    return np.concatenate(equal).mean(0)
+
+
+def storage_seconds(folder, scratch):
+    """Stages read and write their own audio, so this part of their time is counted again as overhead."""
+    source, target = Run(folder).blobs, Blobs(Folder(scratch))
+    began = time.perf_counter()
+    for file in Path(source.folder.url).glob("*/*"):
+        target.get(target.put(source.get(file.name)))
+    return time.perf_counter() - began
+
+
+def apart(function, *arguments):
+    """In a fresh process, which pays for its own imports and gives its memory back."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def compare(title, flags, whisperx, folder):
     print(title, flush=True)
-    with TemporaryDirectory() as folder:
-        run = Run(Path(folder) / "run")
-
-        def hours():
-            return run.job().tally.accepted_hours
-
-        with watched("talkover", hours) as ours:
-            command = [
-                sys.executable,
-                "-m",
-                "talkover",
-                "run",
-                "--until=release",
-                f"--out={run.folder}",
-                *flags,
-            ]
-            subprocess.run(command, check=True, capture_output=True)
-            log = [
-                json.loads(line)
-                for name in run.folder.names("logs")
-                for line in run.folder.read(f"logs/{name}").splitlines()
-            ]
-            ours["stages"] = {
-                line["stages"]: line["seconds"] for line in log if line["event"] == "pass_finished"
-            }
-        tally = run.job().tally
-        print(
-            f"  {tally.accepted} of {tally.inputs} accepted, {hours():.2f} hours",
-            tally.flagged_by,
-            tally.rejected_by,
-        )
-
-        samples = [run.sample(entry.key) for entry in run.entries()]
-        with watched("stock", hours) as theirs:
-            from stock import Stock
-
-            stock = Stock(whisperx, Path(folder))
-            if written := [sample for sample in samples if sample.seed and sample.script]:
-                stock.write_and_judge(written)
-            stock.render([sample for sample in samples if sample.status == "accepted"])
-            theirs["stages"] = stock.seconds
-    print(f"  Talkover is {theirs['seconds'] / ours['seconds']:.1f} times as fast")
+    ours = job("talkover", folder, flags, local_cores())
+    with TemporaryDirectory() as scratch:
+        print(f"    storing and reading back its files takes {storage_seconds(folder, scratch):.1f} s")
+        again = talkover("run", "--until=release", f"--out={folder}", *flags)
+        print(f"    running it again takes {again:.1f} s, and status {talkover('status', folder):.2f} s")
+        with watched() as theirs:
+            theirs.stages = apart(run_stock, folder, Path(scratch), whisperx)
+    print(f"  stock: {theirs.line(Run(folder).job().tally.accepted_hours)}")
+    print(f"  Talkover is {theirs.seconds / ours.seconds:.1f} times as fast", flush=True)
+    first, *others = apart(equal_codes, folder)
+    print(f"  codes equal to whole-clip Mimi's: {first:.2%} of the first, {np.mean(others):.2%} of the rest")
 
 
 def main():
@@ -102,12 +96,18 @@ def main():
     parser.add_argument("--seeds", type=int, default=48, help="how many of the shipped seeds; 0 for none")
     parser.add_argument("--scripts", help="a scripts file")
     parser.add_argument("--limit", type=int, default=100, help="how many of its scripts")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to keep Talkover's runs")
     args = parser.parse_args()
-    if args.scripts:
-        flags = [f"--scripts={args.scripts}", f"--limit={args.limit}", "--set=judge.enabled=false"]
-        compare(f"{args.limit} scripts to a release", flags, args.whisperx)
-    if args.seeds:
-        compare(f"{args.seeds} seeds to a release", [f"--limit={args.seeds}"], args.whisperx)
+    with TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        if args.keep:
+            folder.mkdir()
+        if args.scripts:
+            flags = [f"--scripts={args.scripts}", f"--limit={args.limit}", "--set=judge.enabled=false"]
+            compare(f"{args.limit} scripts to a release", flags, args.whisperx, folder / "scripts")
+        if args.seeds:
+            flags = [f"--limit={args.seeds}"]
+            compare(f"{args.seeds} seeds to a release", flags, args.whisperx, folder / "seeds")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
@@ -39,7 +40,7 @@ class Reporter:
 
     def watch(self, outcomes: Iterable[Outcome], stages: str) -> Iterator[Outcome]:
         tally, started = Tally(inputs=self.inputs), time.monotonic()
-        reported = started
+        reported, work = started, Counter[str]()
         self.run.report(Running(stages=stages, done=0, updated=time.time(), tally=tally))
         self.log("pass_started", stages=stages)
         columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
@@ -48,10 +49,12 @@ class Reporter:
             for done, outcome in enumerate(outcomes, 1):
                 yield outcome
                 bar.advance(task)
+                work.update(outcome.seconds)
                 if outcome.entry:
                     tally = tally.counting(outcome.entry)
                 if time.monotonic() - reported > _EVERY:
                     reported = time.monotonic()
                     self.run.report(Running(stages=stages, done=done, updated=time.time(), tally=tally))
                     self._show("progress", {"stages": stages, "done": done, "of": self.inputs})
-        self.log("pass_finished", stages=stages, seconds=round(time.monotonic() - started, 1))
+        busy = {stage: round(seconds, 1) for stage, seconds in work.items() if seconds >= 0.05}
+        self.log("pass_finished", stages=stages, seconds=round(time.monotonic() - started, 1), work=busy)

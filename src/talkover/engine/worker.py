@@ -1,11 +1,12 @@
 """What a worker does with a batch, whichever engine runs it."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from talkover.engine.flow import Step, advance
+from talkover.engine.flow import Seconds, Step, advance
 from talkover.errors import TalkoverError
 from talkover.process import keep_freed_memory, limit_threads
 from talkover.records import Record, Sample, Verdict
@@ -29,6 +30,8 @@ class Outcome(Record):
     """Set by the last pool."""
     stop: str = ""
     """Why the whole job must stop."""
+    seconds: dict[str, float] = {}  # noqa: RUF012
+    """Its share of the time that its batches spent in each stage."""
 
 
 @dataclass
@@ -55,36 +58,41 @@ class Worker:
         try:
             samples = {row.index: self.inputs.get(row.index, self.run.blobs) for row in batch}
             failures = {row.index: f for row in batch if (f := row.failure or self.failures.get(row.index))}
-            results = self._carefully({i: sample for i, sample in samples.items() if i not in failures})
+            spent: Seconds = defaultdict(float)
+            results = self._carefully({i: s for i, s in samples.items() if i not in failures}, spent)
             results |= {index: samples[index].judged(failure) for index, failure in failures.items()}
-            return [self._outcome(index, sample) for index, sample in results.items()]
+            return [self._outcome(row, results[row.index], spent, len(batch)) for row in batch]
         except _STOPS as error:
             return [row.replace(stop=str(error) or repr(error)) for row in batch]
 
-    def _outcome(self, index: int, sample: Sample) -> Outcome:
+    def _outcome(self, row: Outcome, sample: Sample, spent: Seconds, among: int) -> Outcome:
         failure = next((verdict for verdict in sample.verdicts if verdict.code in FAILURES), None)
-        return Outcome(index=index, failure=failure, entry=self.run.keep(sample) if self.last else None)
+        seconds = {name: row.seconds.get(name, 0) + total / among for name, total in spent.items()}
+        entry = self.run.keep(sample) if self.last else None
+        return Outcome(index=row.index, failure=failure, entry=entry, seconds=seconds)
 
-    def _carefully(self, samples: dict[int, Sample]) -> dict[int, Sample]:
+    def _carefully(self, samples: dict[int, Sample], spent: Seconds) -> dict[int, Sample]:
         """The batch at once or, if that raises or has killed a worker before, one sample at a time."""
         if len(samples) > 1:
-            together = self._attempt(f"batch-{min(samples)}", list(samples.values()), 1)
+            together = self._attempt(f"batch-{min(samples)}", list(samples.values()), 1, spent)
             if not isinstance(together, Verdict):
                 return dict(zip(samples, together, strict=True))
         results = {}
         for index, sample in samples.items():
-            alone = self._attempt(str(index), [sample], ATTEMPTS)
+            alone = self._attempt(str(index), [sample], ATTEMPTS, spent)
             results[index] = sample.judged(alone) if isinstance(alone, Verdict) else alone[0]
         return results
 
-    def _attempt(self, name: str, samples: list[Sample], limit: int) -> list[Sample] | Verdict:
+    def _attempt(
+        self, name: str, samples: list[Sample], limit: int, spent: Seconds
+    ) -> list[Sample] | Verdict:
         """A mark is stored before each try, so that a worker's successor knows what it died of."""
         folder, mark = self.run.folder, f"{self.scratch}/{len(self.steps)}-{name}"
         failure = Verdict(code="crashed", detail=f"its worker died {limit} times")
         for tries in range(len(folder.find(mark) or b""), limit):
             folder.write(mark, b"." * (tries + 1))
             try:
-                results = advance(samples, self.steps, folder)
+                results = advance(samples, self.steps, folder, spent)
             except _STOPS:
                 raise
             except Exception as error:
