@@ -14,6 +14,8 @@ WIDTH = 256
 """Of Mimi's code vectors, and of the small layers around the backbone."""
 REACH = 8
 """The chunks that the ear takes in at once, the current one included."""
+_SEMANTIC_ONLY = 0.4
+"""The share of training dialogues heard without the acoustic codes, by which it would know their voices."""
 
 
 class Codebooks(nn.Module):
@@ -54,6 +56,9 @@ class Ear(nn.Module):
 
     def forward(self, frames: Tensor) -> Tensor:
         """[B, T, 2, 2 * WIDTH] to [B, T, WIDTH]."""
+        if self.training:
+            kept = torch.rand(len(frames), 1, 1, 1, device=frames.device) > _SEMANTIC_ONLY
+            frames = frames * (kept | (torch.arange(2 * WIDTH, device=frames.device) < WIDTH))
         chunks = self.frame(frames).flatten(-2)
         recent = self.recent(functional.pad(chunks.mT, (REACH - 1, 0))).mT
         return self.norm(chunks + functional.gelu(recent))

@@ -74,9 +74,9 @@ class Schedule:
         return seen % len(self._phases[phase]) + self._width >= len(self._phases[phase])
 
     def rate(self, step: int) -> float:
-        """The share of the peak rate: a short warm-up, then a cosine down to a tenth."""
+        """The share of the peak rate: a short warm-up, then a straight line down to nothing."""
         warm_up = min(MAX_WARM_UP, math.ceil(self.steps / 10))
-        return min(1, (step + 1) / warm_up) * (0.55 + 0.45 * math.cos(math.pi * step / self.steps))
+        return min(1, (step + 1) / warm_up) * (1 - step / self.steps)
 
     def _place(self, step: int) -> tuple[int, int]:
         """The phase, and how many dialogues of it all workers have seen before this step."""
