@@ -1,5 +1,5 @@
 # The model of pipelines/reference.yaml: small enough to learn from hours of dialogue on a CPU.
 layers: 4
-epochs: 4
+epochs: 5
 learning_rate: 5.0e-4
 loss: {control: 4, anchor: 0.1, user_words: 0.3, intent: 0.3}
