@@ -110,6 +110,7 @@ def main():
     rows = [json.loads(line) for line in gold.read_text().splitlines()]
     cross_validate(args.folder, rows, args.calibrate)
     ours = time_command("talkover", gold, rows, f"threads={args.threads}")
+    time_command("talkover in fp32", gold, rows, f"threads={args.threads}", "int8=false")
     if args.whisperx:
         settings = (f"threads={args.threads}", "backend=whisperx", f"whisperx_python={args.whisperx}")
         theirs = time_command("whisperx", gold, rows, *settings)

@@ -24,6 +24,7 @@ from talkover.llm.config import EMBEDDED_MODEL
 from talkover.records import RATE, spoken_text
 from talkover.stage import Hardware
 
+tf.logging.set_verbosity_error()
 BATCH = 16
 VOICES = {"user": "john", "assistant": "ljspeech", "bystander": "john"}
 

@@ -41,21 +41,25 @@ def run_stock(folder, scratch, whisperx):
 
 
 def equal_codes(folder):
-    """For each codebook, the share of a run's tokens that `MimiModel.encode` gives too."""
+    """For each codebook, the share of `MimiModel.encode`'s tokens that the run has, and that bf16 gives."""
     import torch
     from transformers import MimiModel
 
+    from talkover.encode.codec import Codec
     from talkover.encode.tensors import Tensors
     from talkover.hub import Model
 
-    mimi, blobs, equal = MimiModel.from_pretrained(Model("kyutai/mimi").path), Run(folder).blobs, []
+    mimi, rounded = MimiModel.from_pretrained(Model("kyutai/mimi").path), Codec(bf16=True)
+    blobs, equal = Run(folder).blobs, {"stored": [], "bf16": []}
     for sample in [sample for sample in samples_of(folder) if sample.codes][:COMPARED]:
         for side in ("user", "assistant"):
-            wave = torch.from_numpy(read_mono(blobs.get(getattr(sample.audio, side))))
+            wave = read_mono(blobs.get(getattr(sample.audio, side)))
             with torch.inference_mode():
-                whole = mimi.encode(wave[None, None], num_quantizers=8).audio_codes[0].T.numpy()
-            equal.append(getattr(Tensors.load(sample, blobs), f"{side}_codes").reshape(-1, 8) == whole)
-    return np.concatenate(equal).mean(0)
+                whole = mimi.encode(torch.from_numpy(wave)[None, None], num_quantizers=8).audio_codes
+            whole = whole[0].T.reshape(-1, 2, 8).numpy()
+            equal["stored"].append(getattr(Tensors.load(sample, blobs), f"{side}_codes") == whole)
+            equal["bf16"].append(rounded.encode(wave) == whole)
+    return {name: np.concatenate(found).mean((0, 1)) for name, found in equal.items()}
 
 
 def storage_seconds(folder, scratch):
@@ -84,8 +88,8 @@ def compare(title, flags, whisperx, folder):
             theirs.stages = apart(run_stock, folder, Path(scratch), whisperx)
     print(f"  stock: {theirs.line(Run(folder).job().tally.accepted_hours)}")
     print(f"  Talkover is {theirs.seconds / ours.seconds:.1f} times as fast", flush=True)
-    first, *others = apart(equal_codes, folder)
-    print(f"  codes equal to whole-clip Mimi's: {first:.2%} of the first, {np.mean(others):.2%} of the rest")
+    for name, (first, *others) in apart(equal_codes, folder).items():
+        print(f"  {name} codes equal to Mimi's: {first:.2%} of the first, {np.mean(others):.2%} of the rest")
 
 
 def main():

@@ -12,7 +12,7 @@ from talkover.stages import stages_of
 from talkover.store.run import Run
 
 # For each second of dialogue, in English with the default models, from the jobs in docs/benchmarks.md.
-_CORE_SECONDS = {"write": 0.18, "judge": 0.06, "speak": 0.11, "transcribe": 0.4, "encode": 0.08}
+_CORE_SECONDS = {"write": 0.16, "judge": 0.09, "speak": 0.1, "transcribe": 0.4, "encode": 0.066}
 _ENDPOINT_TOKENS = {"write": 70, "judge": 30}  # reckoned from the length of the prompts
 _BYTES = 95_000  # in the run folder, with one release
 _WRITTEN_SECONDS = 42

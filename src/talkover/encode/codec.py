@@ -40,7 +40,9 @@ class Codec:
         self.dtype = torch.bfloat16 if bf16 else torch.float32
         self.streams = 1 if hardware.device == "cpu" else _GPU_STREAMS
         self.mimi = MimiModel.from_pretrained(Model(name).path).to(self.device).eval().requires_grad_(False)
-        encoder = self.mimi.encoder.to(self.dtype)
+        encoder = self.mimi.encoder
+        for weight in encoder.parameters():  # and not its buffers, as positions need all their bits
+            weight.data = weight.data.to(self.dtype)
         swap_linears(encoder, PackedLinear)
         self.kernels = {layer: _kernel(layer) for layer in encoder.modules() if isinstance(layer, MimiConv1d)}
 

@@ -94,7 +94,7 @@ class Speak(Stage[SpeakConfig]):
 
     def process(self, samples: Sequence[Sample]) -> list[Sample]:
         """The lines of a whole batch are heard together, which is what keeps a GPU or a server busy."""
-        if len({sample.language for sample in samples}) == 1 < len(samples):
+        if len(samples) > 1 and len({sample.language for sample in samples}) == 1:
             with suppress(SampleError):  # taking them in turn will show whose it is
                 return self._spoken(samples)
         return super().process(samples)
