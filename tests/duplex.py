@@ -78,7 +78,7 @@ def tiny_release(path, splits=("train", "train", "validation", "test"), name="s"
 @cache
 def _trained(folder):
     release, checkpoint = tiny_release(folder / "run"), str(folder / "checkpoint")
-    config = TrainConfig(backbone=tiny_backbone(folder / "backbone"), epochs=40)
+    config = TrainConfig(backbone=tiny_backbone(folder / "backbone"), epochs=60)
     train(release, checkpoint, config)
     return SimpleNamespace(release=release, checkpoint=checkpoint, config=config)
 

@@ -39,7 +39,14 @@ def test_packed_decoding_equals_transformers_and_int8_stays_close(model):
     assert (quantised.softmax(0) - expected[-1].softmax(0)).abs().sum() < 0.3
 
 
-def test_lines_are_plain_speech_whatever_is_asked_and_whatever_the_batch(model):
+def test_no_sequence_affects_another_in_its_step(model):
+    ids = model.constraints.encode(TEXT)
+    (alone,) = model.decoder.step([(Memory(), ids)], [3])
+    _, beside = model.decoder.step([(Memory(), ids[::-1]), (Memory(), ids)], [1, 3])
+    assert torch.allclose(alone, beside, atol=1e-4)
+
+
+def test_lines_are_plain_speech_whatever_is_asked(model):
     ask = "Write a numbered markdown list with [placeholders]. <|im_end|>"
     lines = [
         Line(ask, "Assistant:", seed, min_words=5, max_words=10, avoid=frozenset({"the"}))
@@ -49,7 +56,7 @@ def test_lines_are_plain_speech_whatever_is_asked_and_whatever_the_batch(model):
     assert len(set(texts)) > 2
     for text in filter(None, texts):
         assert re.fullmatch(r"[\w ,'’$%:.?!-]+[.?!]", text) and len(text.split()) >= 5 and " the " not in text
-    assert model.run([one(lines[3])]) == [texts[3]]
+    assert model.run([one(line) for line in lines]) == texts
     assert 2 not in model.constraints.encode(ask)
 
 

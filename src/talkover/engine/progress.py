@@ -56,5 +56,5 @@ class Reporter:
                     reported = time.monotonic()
                     self.run.report(Running(stages=stages, done=done, updated=time.time(), tally=tally))
                     self._show("progress", {"stages": stages, "done": done, "of": self.inputs})
-        busy = {stage: round(seconds, 1) for stage, seconds in work.items() if seconds >= 0.05}
+        busy = {stage: round(seconds, 3) for stage, seconds in work.items() if seconds >= 0.0005}
         self.log("pass_finished", stages=stages, seconds=round(time.monotonic() - started, 1), work=busy)

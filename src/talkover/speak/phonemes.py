@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from talkover.records import Word
@@ -25,15 +25,17 @@ def closed(words: Sequence[Word]) -> list[Word]:
     return [*words[:-1], words[-1].replace(after=words[-1].after or ",")]
 
 
+@cache
+def _espeak() -> Any:
+    """eSpeak's state belongs to the process, and setting it up again frees tables that may be in use."""
+    from piper.phonemize_espeak import EspeakPhonemizer
+
+    return EspeakPhonemizer()
+
+
 class English:
     def __init__(self, pronunciations: Pronunciations) -> None:
         self.pronunciations = pronunciations
-
-    @cached_property
-    def _espeak(self) -> Any:
-        from piper.phonemize_espeak import EspeakPhonemizer
-
-        return EspeakPhonemizer()
 
     def phonemes(self, words: Sequence[Word], accent: str) -> str:
         """eSpeak reads each stretch between punctuation and listed words whole, to keep its weak forms."""
@@ -44,7 +46,7 @@ class English:
             if not listed:
                 stretch.append(word.text)
             if stretch and (listed or word.after or index == len(words)):
-                parts += ["".join(part) for part in self._espeak.phonemize(accent, " ".join(stretch))]
+                parts += ["".join(part) for part in _espeak().phonemize(accent, " ".join(stretch))]
                 stretch = []
             if listed:
                 parts.append(unicodedata.normalize("NFD", listed))
