@@ -55,7 +55,8 @@ def test_a_held_call_is_shown_whole_and_late_and_asked_for_from_its_cue(seed):
 
 
 def test_a_turn_counts_down_to_its_end_and_an_interrupted_one_does_not_give_its_stop_away():
-    left, control = example(DIALOGUE).shown.left, example(DIALOGUE).control
+    batch = Batch.join([example(DIALOGUE)], torch.device("cpu"))
+    left, control = tiny_model().before(batch.shown).left[0].roll(-1), batch.control[0]
     (stop,) = (control == Control.INTERRUPT).nonzero()[:, 0]
     ends = speaking(control)[:-1] & (control[1:] == Control.LISTEN)
     assert ends.any() and not left[:-1][ends].any() and left.max() > HORIZON

@@ -16,7 +16,7 @@ class AlignConfig(Config):
     model: str = "facebook/wav2vec2-base-960h"
     """A wav2vec2 CTC model that writes Latin letters: a hub id or a folder."""
     int8: bool = True
-    """On a CPU, multiply in 8 bits, which is about twice as fast. A GPU always uses bfloat16."""
+    """On a CPU, multiply in 8 bits, which is faster. A GPU always uses bfloat16."""
     batch_seconds: float = Field(8, gt=0, le=600)
     """How much audio goes through the model at once. A GPU takes at least 120 s."""
     whisperx_python: str = ""

@@ -43,7 +43,7 @@ def execute(
             for stages, outcomes in engine:
                 for done, outcome in enumerate(reporter.watch(outcomes, stages), 1):
                     if outcome.stop:
-                        raise TalkoverError(f"{outcome.stop.rstrip('.')}. Run the same command to resume.")
+                        raise TalkoverError(outcome.stop)
                     if outcome.failure and outcome.index not in failures:
                         failures[outcome.index] = outcome.failure
                         sample = inputs.get(outcome.index, run.blobs)
@@ -59,6 +59,8 @@ def execute(
         except BaseException as error:
             with suppress(OSError, TalkoverError):  # the cause may be that the store takes no more
                 reporter.log("job_stopped", cause=str(error) or type(error).__name__)
+            if isinstance(error, TalkoverError):
+                raise TalkoverError(f"{str(error).rstrip('.')}. Run the same command to resume.") from None
             raise
     run.folder.remove(scratch)
     reporter.log("job_finished", **job.tally.model_dump(include={"accepted", "flagged", "rejected"}))
