@@ -39,11 +39,17 @@ def test_packed_decoding_equals_transformers_and_int8_stays_close(model):
     assert (quantised.softmax(0) - expected[-1].softmax(0)).abs().sum() < 0.3
 
 
-def test_no_sequence_affects_another_in_its_step(model):
-    ids = model.constraints.encode(TEXT)
-    (alone,) = model.decoder.step([(Memory(), ids)], [3])
-    _, beside = model.decoder.step([(Memory(), ids[::-1]), (Memory(), ids)], [1, 3])
-    assert torch.allclose(alone, beside, atol=1e-4)
+@pytest.mark.parametrize("cut", [2, 20, 32, 41, 75, 80])
+def test_logits_are_the_same_to_the_bit_whoever_read_the_start_of_the_prompt(model, cut):
+    ids, step = model.constraints.encode(TEXT * 5)[:80], model.decoder.step
+    (alone,) = step([(Memory(), ids)], [2])
+    lender, borrower = Memory(), Memory()
+    step([(lender, ids[:cut])], [1])
+    for token in ids[cut : cut + 2]:
+        step([(lender, [token])], [1])
+    unread = borrower.resume(ids, [lender])
+    _, beside = step([(Memory(), ids[::-1][:cut]), (borrower, unread)], [1, 2])
+    assert torch.equal(alone, beside) and len(unread) == max(2, len(ids) - cut)
 
 
 def test_lines_are_plain_speech_whatever_is_asked(model):
@@ -56,7 +62,7 @@ def test_lines_are_plain_speech_whatever_is_asked(model):
     assert len(set(texts)) > 2
     for text in filter(None, texts):
         assert re.fullmatch(r"[\w ,'’$%:.?!-]+[.?!]", text) and len(text.split()) >= 5 and " the " not in text
-    assert model.run([one(line) for line in lines]) == texts
+    assert [model.run([one(line)])[0] for line in lines] == texts
     assert 2 not in model.constraints.encode(ask)
 
 
@@ -77,6 +83,6 @@ def test_surprise_is_the_same_however_the_text_is_divided(model):
             one(Surprise(before + " Madrid", ", of course.")),
         ]
     )
-    assert whole == pytest.approx(first + second, abs=0.3) and len(first) == 1
+    assert whole == pytest.approx(first + second, abs=1e-4) and len(first) == 1
     right, wrong = model.run([one(Surprise(TEXT, city)) for city in (" Madrid", " Berlin")])
     assert sum(right) + 2 < sum(wrong)

@@ -1,4 +1,8 @@
-"""One forward pass over many sequences of different lengths, with no padding."""
+"""One forward pass over many sequences of different lengths, with no padding.
+
+In int8 a last bit of rounding can change a word, so a prompt's arithmetic is the same wherever it is cut
+and whichever sequence read its start. A dialogue then does not depend on the others in its batch.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate, takewhile
@@ -7,7 +11,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers import AttentionInterface, AutoModelForCausalLM
 
 from talkover.hub import Model
@@ -16,6 +20,7 @@ from talkover.packed import PackedLinear, swap_linears
 from talkover.stage import Hardware
 
 _GROWTH = 128  # positions by which a memory grows
+_BLOCK = {"cpu": 32, "cuda": 512}  # positions of a prompt that attend at once
 
 
 class Memory:
@@ -23,12 +28,14 @@ class Memory:
 
     def __init__(self) -> None:
         self.tokens: list[int] = []
+        self.read = 0
+        """How many of them were a prompt's. The rest came one at a time, which rounds differently."""
         self.layers: dict[int, Tensor] = {}
         """[2, heads, capacity, head size] for each layer."""
 
     def shared(self, tokens: Sequence[int]) -> int:
-        """How many of these tokens it has seen already. The last is always fed again, for its logits."""
-        return sum(takewhile(bool, map(eq, self.tokens, tokens[:-1])))
+        """How many of these tokens it has read already. Two are left, so that they too count as a prompt."""
+        return sum(takewhile(bool, map(eq, self.tokens[: self.read], tokens[:-2])))
 
     def resume(self, tokens: Sequence[int], others: Sequence["Memory"]) -> list[int]:
         """Keep the longest start of `tokens` that this or another memory has, and return the rest."""
@@ -36,7 +43,7 @@ class Memory:
         kept = best.shared(tokens)
         if best is not self:
             self.layers = {index: layer[:, :, :kept].clone() for index, layer in best.layers.items()}
-        self.tokens = list(tokens[:kept])
+        self.tokens, self.read = list(tokens[:kept]), kept
         return list(tokens[kept:])
 
     def extend(self, index: int, fresh: Tensor) -> Tensor:
@@ -64,15 +71,26 @@ def _attend(
     results = []
     for (memory, _), queries, new in zip(feeds, query.split(sizes, 2), fresh, strict=True):
         seen = memory.extend(module.layer_idx, new).to(query.dtype)
-        causal = None
-        if (count := queries.shape[2]) > 1:
-            causal = query.new_ones(count, seen.shape[2], dtype=torch.bool).tril(seen.shape[2] - count)
         results.append(
-            scaled_dot_product_attention(
-                queries, seen[:1], seen[1:], causal, scale=options["scaling"], enable_gqa=True
-            )
+            (_in_blocks if queries.shape[2] > 1 else _attention)(queries, seen, options["scaling"])
         )
     return torch.cat(results, 2).transpose(1, 2), None
+
+
+def _in_blocks(queries: Tensor, seen: Tensor, scale: float) -> Tensor:
+    """Padded out to whole blocks from position 0, so that a position always meets the same shapes."""
+    block, count, end = _BLOCK[queries.device.type], queries.shape[2], seen.shape[2]
+    before, after = (end - count) % block, -end % block
+    seen, results = pad(seen, (0, 0, 0, after)), []
+    for index, part in enumerate(pad(queries, (0, 0, before, after)).split(block, 2)):
+        first = end - count - before + index * block
+        causal = queries.new_ones(block, first + block, dtype=torch.bool).tril(first)
+        results.append(_attention(part, seen[:, :, : first + block], scale, causal))
+    return torch.cat(results, 2)[:, :, before : before + count]
+
+
+def _attention(queries: Tensor, seen: Tensor, scale: float, mask: Tensor | None = None) -> Tensor:
+    return scaled_dot_product_attention(queries, seen[:1], seen[1:], mask, scale=scale, enable_gqa=True)
 
 
 AttentionInterface.register("talkover_packed", _attend)
@@ -125,4 +143,6 @@ class Decoder:
         ).logits
         for memory, tokens in feeds:
             memory.tokens += tokens
+            if len(tokens) > 1:
+                memory.read = len(memory.tokens)
         return logits[0].float().cpu().split(list(tails))

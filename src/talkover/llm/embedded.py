@@ -42,7 +42,7 @@ class _Slot:
     """How many of the last unread tokens it wants logits after. They are read in one step."""
 
     def take(self) -> list[int]:
-        whole = len(self.unread) < _STEP_TOKENS + self.tail
+        whole = len(self.unread) < _STEP_TOKENS + max(self.tail, 2)  # one token alone is not a prompt
         taken = self.unread[: None if whole else _STEP_TOKENS]
         del self.unread[: len(taken)]
         return taken
