@@ -58,7 +58,7 @@ def equal_codes(folder):
                 whole = mimi.encode(torch.from_numpy(wave)[None, None], num_quantizers=8).audio_codes
             whole = whole[0].T.reshape(-1, 2, 8).numpy()
             equal["stored"].append(getattr(Tensors.load(sample, blobs), f"{side}_codes") == whole)
-            equal["bf16"].append(rounded.encode(wave) == whole)
+            equal["bf16"].append(rounded.encode(wave)[0] == whole)
     return {name: np.concatenate(found).mean((0, 1)) for name, found in equal.items()}
 
 

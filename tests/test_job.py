@@ -127,7 +127,7 @@ def test_nothing_depends_on_later_user_audio(rows):
         (row.user_audio, row.tensors.user_codes),
         (row.assistant_audio, row.tensors.assistant_codes),
     ):
-        assert (Codec().encode(wave[: chunks * CHUNK]) == codes[:chunks]).mean() > 0.99
+        assert (Codec().encode(wave[: chunks * CHUNK])[0] == codes[:chunks]).mean() > 0.99
     for row in rows:
         heard = np.flatnonzero(np.abs(row.user_audio.reshape(-1, CHUNK)).max(1) > 0.02)
         for chunk in np.flatnonzero(row.tensors.control >= Control.INTERRUPT):

@@ -24,7 +24,7 @@ def wave():
 
 @pytest.fixture(scope="module")
 def codes(codec, wave):
-    return codec.encode(wave)
+    return codec.encode(wave)[0]
 
 
 def test_codes_equal_those_of_the_whole_clip_in_transformers(wave, codes):
@@ -41,20 +41,20 @@ def test_streaming_gives_the_same_codes(codec, wave, codes):
 
 def test_a_batch_as_on_a_gpu_gives_each_wave_its_own_codes(codec, wave, codes, monkeypatch):
     waves = [wave[: 30 * CHUNK], wave[40 * CHUNK : 47 * CHUNK - 100], wave[: 3 * CHUNK]]
-    alone = [codec.encode(each) for each in waves]
+    alone = [codec.encode(each)[0] for each in waves]
     monkeypatch.setattr(codec, "streams", 2)
-    for together, own in zip(codec.encode_all(waves), alone, strict=True):
+    for together, own in zip(codec.encode(*waves), alone, strict=True):
         assert together.shape == own.shape and (together == own).mean() >= 0.99
 
 
 def test_bf16_keeps_most_first_codes(wave, codes):
-    assert (Codec(bf16=True).encode(wave[: 16 * CHUNK]) == codes[:16])[..., 0].mean() >= 0.8
+    assert (Codec(bf16=True).encode(wave[: 16 * CHUNK])[0] == codes[:16])[..., 0].mean() >= 0.8
 
 
 def test_later_audio_changes_no_earlier_code(codec, wave, codes):
-    changed = codec.encode(np.concatenate([wave[: 10 * CHUNK], wave[: 10 * CHUNK][::-1]]))
+    (changed,) = codec.encode(np.concatenate([wave[: 10 * CHUNK], wave[: 10 * CHUNK][::-1]]))
     assert np.array_equal(changed[:10], codes[:10]) and not np.array_equal(changed[10], codes[10])
 
 
 def test_a_part_chunk_is_filled(codec, wave):
-    assert [len(codec.encode(wave[:samples])) for samples in (3839, 3840, 3841)] == [1, 1, 2]
+    assert [len(codec.encode(wave[:samples])[0]) for samples in (3839, 3840, 3841)] == [1, 1, 2]

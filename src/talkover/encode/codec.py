@@ -49,11 +49,8 @@ class Codec:
     def stream(self) -> "Encoder":
         return Encoder(self)
 
-    def encode(self, wave: Wave) -> Codes:
-        """The last chunk is filled with silence."""
-        return self._together([wave])[0]
-
-    def encode_all(self, waves: Sequence[Wave]) -> list[Codes]:
+    def encode(self, *waves: Wave) -> list[Codes]:
+        """The last chunk of each is filled with silence."""
         batches = (waves[at : at + self.streams] for at in range(0, len(waves), self.streams))
         return [codes for batch in batches for codes in self._together(batch)]
 
@@ -99,10 +96,8 @@ class Encoder:
         """The codes of the next whole chunks. Several streams have one more axis, in front."""
         codec, mimi = self._codec, self._codec.mimi
         chunks = torch.as_tensor(np.atleast_2d(wave)).to(codec.device, codec.dtype).unflatten(1, (-1, CHUNK))
-        frames = mimi.encoder.encoder_transformer(self._convolve(chunks), cache=self._cache, use_cache=True)[
-            0
-        ]
-        frames = self._layers([mimi.encoder.downsample], frames)
+        frames = mimi.encoder.encoder_transformer(self._convolve(chunks), cache=self._cache, use_cache=True)
+        frames = self._layers([mimi.encoder.downsample], frames[0])
         codes = mimi.quantizer.encode(frames.mT.float(), codec.codebooks).permute(1, 2, 0)
         return codes.reshape(*wave.shape[:-1], -1, 2, codec.codebooks).cpu().numpy().astype(np.int16)
 

@@ -51,9 +51,7 @@ class Encode(Stage[EncodeConfig]):
         """A GPU encodes every channel of the batch at once."""
         blobs, audios = self.context.blobs, [given(sample.audio) for sample in samples]
         keys = list(dict.fromkeys(key for audio in audios for key in (audio.user, audio.assistant) if key))
-        codes = dict(
-            zip(keys, self.codec.encode_all([read_mono(blobs.get(key)) for key in keys]), strict=True)
-        )
+        codes = dict(zip(keys, self.codec.encode(*(read_mono(blobs.get(key)) for key in keys)), strict=True))
         results = []
         for sample, audio in zip(samples, audios, strict=True):
             channels = {"user_codes": audio.user, "assistant_codes": audio.assistant}
