@@ -62,8 +62,7 @@ def job(name, folder, flags, cores):
     for log in run.folder.names("logs"):
         for line in map(json.loads, run.folder.read(f"logs/{log}").splitlines()):
             for stage, seconds in line.get("work", {}).items():
-                workers = max(1, cores // 8) if "write" in line["stages"] else cores
-                cost.stages[stage] = cost.stages.get(stage, 0) + seconds / workers
+                cost.stages[stage] = cost.stages.get(stage, 0) + seconds / line["workers"]
     tally = run.job().tally
     print(f"  {name}: {cost.line(tally.accepted_hours)}")
     print(

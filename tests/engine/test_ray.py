@@ -44,7 +44,8 @@ def test_the_log_is_json_lines(unbroken):
     (log,) = (unbroken / "logs").iterdir()
     events = [json.loads(line)["event"] for line in log.read_text().splitlines()]
     assert events == ["job_started", "pass_started", "pass_finished", "job_finished"]
-    assert json.loads(log.read_text().splitlines()[2])["work"]["speak"] > 0
+    finished = json.loads(log.read_text().splitlines()[2])
+    assert finished["work"]["speak"] > 0 and finished["workers"] >= 1
 
 
 def test_ray_listens_on_loopback_only_and_runs_no_api_server(unbroken):

@@ -17,8 +17,8 @@ except ImportError:
 
 def passes(
     wanted: Sequence[Pool], worker: Callable[[Pool], Worker], count: int, config: EngineConfig
-) -> Generator[tuple[str, Iterator[Outcome]], None, None]:
-    yield ", ".join(pool.name for pool in wanted), _outcomes(wanted, worker, count, config)
+) -> Generator[tuple[Sequence[Pool], Iterator[Outcome]], None, None]:
+    yield wanted, _outcomes(wanted, worker, count, config)
 
 
 def _work(batch: list[str], worker: Worker) -> list[str]:

@@ -40,8 +40,9 @@ def execute(
     with closing(passes(wanted, worker, inputs.count, config)) as engine:
 
         def entries() -> Iterator[Entry]:
-            for stages, outcomes in engine:
-                for done, outcome in enumerate(reporter.watch(outcomes, stages), 1):
+            for group, outcomes in engine:
+                stages, workers = ", ".join(pool.name for pool in group), sum(pool.workers for pool in group)
+                for done, outcome in enumerate(reporter.watch(outcomes, stages, workers or None), 1):
                     if outcome.stop:
                         raise TalkoverError(outcome.stop)
                     if outcome.failure and outcome.index not in failures:

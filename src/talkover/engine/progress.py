@@ -38,7 +38,7 @@ class Reporter:
             pairs = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
             self._console.out(f"{datetime.now(UTC):%H:%M:%S}", event, *pairs, highlight=False)
 
-    def watch(self, outcomes: Iterable[Outcome], stages: str) -> Iterator[Outcome]:
+    def watch(self, outcomes: Iterable[Outcome], stages: str, workers: int | None) -> Iterator[Outcome]:
         tally, started = Tally(inputs=self.inputs), time.monotonic()
         reported, work = started, Counter[str]()
         self.run.report(Running(stages=stages, done=0, updated=time.time(), tally=tally))
@@ -57,4 +57,5 @@ class Reporter:
                     self.run.report(Running(stages=stages, done=done, updated=time.time(), tally=tally))
                     self._show("progress", {"stages": stages, "done": done, "of": self.inputs})
         busy = {stage: round(seconds, 3) for stage, seconds in work.items() if seconds >= 0.0005}
-        self.log("pass_finished", stages=stages, seconds=round(time.monotonic() - started, 1), work=busy)
+        took = round(time.monotonic() - started, 1)
+        self.log("pass_finished", stages=stages, seconds=took, workers=workers, work=busy)

@@ -25,13 +25,13 @@ _STALL = 15.0  # seconds without an outcome, at the least, before a lost node is
 
 def passes(
     wanted: Sequence[Pool], worker: Callable[[Pool], Worker], count: int, config: EngineConfig
-) -> Generator[tuple[str, Iterator[Outcome]], None, None]:
-    """The name and outcomes of each pass over the inputs."""
+) -> Generator[tuple[Sequence[Pool], Iterator[Outcome]], None, None]:
+    """The pools and outcomes of each pass over the inputs."""
     # Ray prints its notices of dead workers where a command's results go.
     with connected(config.address, config.cpus), redirect_stdout(sys.stderr):
         for group in fit(wanted, list(_nodes().values()), count):
             with closing(_until_done(group, worker, count)) as outcomes:  # before Ray itself goes
-                yield ", ".join(pool.name for pool in group), outcomes
+                yield group, outcomes
 
 
 def _nodes() -> dict[str, Node]:
