@@ -1,6 +1,7 @@
 """Settings of a process that runs models on the CPU."""
 
 import ctypes
+import gc
 import os
 import platform
 import sys
@@ -10,7 +11,9 @@ _TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -2, -3, -8  # glibc
 
 def keep_freed_memory() -> None:
     """By default glibc gives each freed tensor back to the system, and faulting the pages in again for the
-    next one can cost more than the arithmetic."""
+    next one can cost more than the arithmetic. And Python would spend a third of a large import searching it
+    for garbage."""
+    gc.set_threshold(20_000)
     if platform.libc_ver()[0] == "glibc":
         for setting, megabytes in ((_TRIM_THRESHOLD, 512), (_TOP_PAD, 64), (_MMAP_THRESHOLD, 32)):
             ctypes.CDLL(None).mallopt(setting, megabytes << 20)

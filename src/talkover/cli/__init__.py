@@ -3,6 +3,8 @@
 Each module here has a `commands` group, and imports what a command needs inside that command.
 """
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -31,6 +33,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     stay_private(os.environ)
     keep_freed_memory()
+    atexit.register(gc.freeze)  # or Python spends a second collecting what the system is about to take back
     try:
         build_app()()
     except (TalkoverError, OSError) as error:
