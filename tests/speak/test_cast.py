@@ -32,7 +32,9 @@ def test_every_voice_of_the_split_is_cast_and_no_other(dialogue, split):
 
 
 def test_a_new_voice_changes_only_the_samples_that_it_takes(dialogue):
-    more = with_line("- {name: new, base: en_US-john-medium, split: train, licence: CC0}")
+    voice = "{name: new, base: en_US-john-medium, split: train, licence: CC0}"
+    more = CastConfig.load(overrides=[f"more=[{voice}]"])
+    assert more.voices == with_line(f"- {voice}").voices
     pairs = [
         [dialogue("Hi.", id=str(n), cast=cast).voices["user"] for cast in (CAST, more)] for n in range(200)
     ]

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from performing import LINES, directed, placed, script_of
@@ -5,6 +7,7 @@ from typer.testing import CliRunner
 
 from talkover.cli import build_app
 from talkover.errors import TalkoverError
+from talkover.records import to_seconds
 from talkover.timing.measure import activity_of, distance, measure
 from talkover.timing.profile import TimingConfig
 from talkover.timing.rttm import read_rttm, rttm_files
@@ -37,6 +40,14 @@ def test_dialogues_follow_a_fitted_profile(tmp_path):
     )
     made = measure(activity_of(sample.timeline) for sample in samples)
     assert distance(made.offsets, offsets) < 0.06 < distance([0.16], offsets)
+
+
+def test_the_assistants_offsets_can_be_set_without_a_profile():
+    settings = "timing.assistant_offsets=[0.7, 0.8]", "direct.interrupt=0", "direct.failed_interruption=0"
+    segments = placed(directed(script_of(*LINES), *settings)).timeline.segments
+    turns = [segment for segment in segments if segment.kind == "turn"]
+    gaps = [to_seconds(b.start - a.end) for a, b in pairwise(turns) if b.speaker == "assistant"]
+    assert gaps and all(0.699 < gap < 0.801 for gap in gaps)
 
 
 def test_bad_files_are_named(tmp_path):

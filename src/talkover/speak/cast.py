@@ -28,6 +28,8 @@ class Assistants(Config):
 class CastConfig(Config):
     catalogue: TextFile = shipped("pipelines/voices.yaml")
     """The stock voices."""
+    more: tuple[Voice, ...] = ()
+    """Voices beside those, written as in the catalogue."""
     folder: ReferenceFolder | None = None
     """A folder of recordings, one file or subfolder a speaker. They play users in place of stock voices."""
     cloning: Cloner = "match"
@@ -62,7 +64,8 @@ class CastConfig(Config):
             for each in self.references
         ]
         voices: dict[str, Voice] = {}
-        for origin, entries in ((self.catalogue.name, self.catalogue.yaml()), ("voices.folder", recorded)):
+        listed = (self.catalogue.name, self.catalogue.yaml()), ("voices.more", self.more)
+        for origin, entries in (*listed, ("voices.folder", recorded)):
             try:
                 for voice in TypeAdapter(list[Voice]).validate_python(entries):
                     if voices.setdefault(voice.name, voice) is not voice:

@@ -67,12 +67,16 @@ class Profile(Config):
 class TimingConfig(Config):
     profile: TextFile = shipped("pipelines/timing/default.yaml")
     """A file from `talkover timing --fit`. The default has a human user and a prompt assistant."""
+    assistant_offsets: Quantiles | None = None
+    """The seconds that the assistant takes to answer, from least to most, in place of the profile's."""
 
     def parsed(self) -> Profile:
         try:
-            return Profile.model_validate(self.profile.yaml())
+            profile = Profile.model_validate(self.profile.yaml())
         except ValidationError as error:
             raise explain(error, self.profile.name) from None
+        offsets = self.assistant_offsets or profile.assistant.offsets
+        return profile.replace(assistant=profile.assistant.replace(offsets=offsets))
 
     @model_validator(mode="after")
     def _readable(self) -> Self:
