@@ -17,7 +17,7 @@ from talkover.model.reader import Reader
 from talkover.records import CHUNK, Timeline
 from talkover.train.build import mixed_precision
 from talkover.train.config import TrainConfig
-from talkover.train.examples import Batch, example, hold, hold_calls, windows
+from talkover.train.examples import Batch, example, hold, hold_calls, rush_calls, windows
 from talkover.train.loss import Losses
 from talkover.train.plan import check_backbone
 
@@ -52,6 +52,15 @@ def test_a_held_call_is_shown_whole_and_late_and_asked_for_from_its_cue(seed):
     assert words.actions(held.shown_action.flatten()) == words.actions(script.action.flatten())
     assert late > cue and (held.action[cue : late + 1, 0] == words.plan_begin).all()
     assert held.action_mask[cue:late].sum() == late - cue
+
+
+@given(st.integers())
+def test_a_rushed_call_is_shown_in_a_pause_and_never_asked_for(seed):
+    script, rushed = example(DIALOGUE), example(DIALOGUE)
+    rush_calls(rushed, DIALOGUE, 1, vocabulary(), Random(seed))
+    (at,) = (rushed.shown_action != script.action).any(1).nonzero()[:, 0]
+    assert script.mid_turn[at] and rushed.shown_action[at, 0] == vocabulary().plan_begin
+    assert torch.equal(rushed.action, script.action) and torch.equal(rushed.control, script.control)
 
 
 def test_a_turn_counts_down_to_its_end_and_an_interrupted_one_does_not_give_its_stop_away():

@@ -121,6 +121,18 @@ def test_a_format_1_checkpoint_opens_and_a_later_one_may_lack_nothing(trained, t
     assert not model.countdown.weight.any() and not model.intents.any()
 
 
+def test_a_format_2_checkpoint_hears_as_an_ear_of_one_convolution(trained, tmp_path):
+    shutil.copytree(trained.checkpoint, tmp_path, dirs_exist_ok=True)
+    old = {name: weight for name, weight in weights(tmp_path).items() if not name.startswith("ear.layers")}
+    save_file(old, tmp_path / "model.safetensors")
+    card = json.loads((tmp_path / "checkpoint.json").read_text())
+    (tmp_path / "checkpoint.json").write_text(json.dumps(card | {"format": 2}))
+    model, codes = load_network(Folder(tmp_path), Decoding(device="cpu")), torch.randint(2048, (1, 20, 2, 8))
+    heard = model.hear(codes)
+    del model.ear.layers[:]
+    assert torch.equal(heard, model.hear(codes))
+
+
 def test_workers_share_out_each_epoch(trained, tmp_path):
     schedule = Schedule(
         Plan.make(trained.release, str(tmp_path), trained.config.replace(workers=2, window=32))

@@ -57,7 +57,7 @@ def extends(one: "Vocabulary", other: "Vocabulary") -> bool:
 class Card(Record):
     """It is written last, so a folder with a card holds a whole checkpoint."""
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     fingerprint: str
     """Of the releases, the backbone and the settings that decide the weights."""
     release: str

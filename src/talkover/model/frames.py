@@ -12,10 +12,14 @@ from talkover.release.columns import CODEBOOK_SIZE
 
 WIDTH = 256
 """Of Mimi's code vectors, and of the small layers around the backbone."""
-REACH = 8
+_SPAN, _LAYERS = 8, 2
+REACH = _SPAN + _LAYERS
 """The chunks that the ear takes in at once, the current one included."""
-_SEMANTIC_ONLY = 0.4
-"""The share of training dialogues heard without the acoustic codes, by which it would know their voices."""
+_SEMANTIC_ONLY, _STRETCH = 0.3, 48
+"""Training hears this share of its stretches of so many chunks without the acoustic codes, by which it
+would know their voices."""
+_UNHEARD = 0.1
+"""The share of frames that training blanks."""
 
 
 class Codebooks(nn.Module):
@@ -46,21 +50,30 @@ class Codebooks(nn.Module):
 
 
 class Ear(nn.Module):
-    """A causal convolution over the last second or so, which spares the backbone learning to find it."""
+    """Causal convolutions over the last second or so, which spare the backbone learning to find it."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.frame = nn.Sequential(nn.Dropout(0.25), nn.Linear(2 * WIDTH, WIDTH // 2), nn.GELU())
-        self.recent = nn.Conv1d(WIDTH, WIDTH, REACH)
+        self.frame = nn.Sequential(nn.Dropout(0.4), nn.Linear(2 * WIDTH, WIDTH // 2), nn.GELU())
+        self.layers = nn.ModuleList(
+            nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Dropout(0.1), nn.Linear(WIDTH, WIDTH))
+            for _ in range(_LAYERS)
+        )
+        self.recent = nn.Conv1d(WIDTH, WIDTH, _SPAN)
         self.norm = nn.LayerNorm(WIDTH)
 
     def forward(self, frames: Tensor) -> Tensor:
         """[B, T, 2, 2 * WIDTH] to [B, T, WIDTH]."""
         if self.training:
-            kept = torch.rand(len(frames), 1, 1, 1, device=frames.device) > _SEMANTIC_ONLY
+            stretch = torch.arange(frames.shape[1], device=frames.device) // _STRETCH
+            kept = torch.rand(*frames.shape[:2], 1, 1, device=frames.device)[:, stretch] > _SEMANTIC_ONLY
             frames = frames * (kept | (torch.arange(2 * WIDTH, device=frames.device) < WIDTH))
+            frames = frames * (torch.rand(*frames.shape[:3], 1, device=frames.device) > _UNHEARD)
         chunks = self.frame(frames).flatten(-2)
-        recent = self.recent(functional.pad(chunks.mT, (REACH - 1, 0))).mT
+        for layer in self.layers:
+            now = functional.layer_norm(chunks, (WIDTH,))
+            chunks = chunks + layer(torch.cat([functional.pad(now, (0, 0, 1, -1)), now], -1))
+        recent = self.recent(functional.pad(chunks.mT, (_SPAN - 1, 0))).mT
         return self.norm(chunks + functional.gelu(recent))
 
 

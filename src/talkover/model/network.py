@@ -162,6 +162,10 @@ class DuplexModel(nn.Module):
         heard = self.hear(codes)
         return heard, self.state(self.backbone(self.embed(heard, previous)), heard, previous)
 
+    def unaided(self, codes: Tensor) -> Tensor:
+        """The summary of [T, 2, K] from the ear alone, for a model that is listening."""
+        return self.hear(codes[None])[0] + self._stance(self.quiet(1))
+
     def anchor(self, state: State, control: Tensor) -> tuple[Tensor, Tensor]:
         """Logits over the markers and `TEXT`, and the query for `words`."""
         return self.anchor_head(state.summary + self.chosen(control)), state.hidden
@@ -189,9 +193,8 @@ class DuplexModel(nn.Module):
     def some_words(self, query: Tensor, ids: Tensor) -> Tensor:
         """The logits of these words alone, which must be in order."""
         layer, known = self.lm.get_output_embeddings(), ids[ids < self.known]
-        logits = nn.functional.linear(
-            query, layer.weight[known], None if layer.bias is None else layer.bias[known]
-        )
+        bias = None if layer.bias is None else layer.bias[known]
+        logits = nn.functional.linear(query, layer.weight.index_select(0, known), bias)
         return torch.cat([logits, query @ self.added_words[ids[len(known) :] - self.known].T], -1)
 
     def audio_state(self, state: State, anchor: Tensor) -> Tensor:

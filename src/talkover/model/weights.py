@@ -24,8 +24,8 @@ from talkover.model.network import DuplexModel
 from talkover.store.folder import Folder
 
 logging.disable_progress_bar()
-_SINCE_FORMAT_2 = ("countdown.", "length_head.", "word_head.", "intent", "gist.")
-"""At zero they change none of an older network's outputs."""
+_ADDED_IN = {2: ("countdown.", "length_head.", "word_head.", "intent", "gist."), 3: ("ear.layers.",)}
+"""The weights that each format brought. At zero they change none of an older network's outputs."""
 
 
 @contextmanager
@@ -71,7 +71,8 @@ def load(folder: Folder, decoding: Decoding) -> DuplexModel:
     model = DuplexModel(lm, Vocabulary(folder.read(TOKENIZER).decode()), card.shape)
     with downloaded(folder, WEIGHTS) as path:
         missing, unknown = load_model(model, path, strict=False)
-    added = {name for name in missing if card.format == 1 and name.startswith(_SINCE_FORMAT_2)}
+    later = tuple(name for version, names in _ADDED_IN.items() if version > card.format for name in names)
+    added = {name for name in missing if name.startswith(later)}
     if wrong := sorted({*missing, *unknown} - added):
         raise TalkoverError(f"{folder / WEIGHTS} is damaged: {wrong[0]} does not belong or is missing")
     for name in added:

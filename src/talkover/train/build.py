@@ -63,7 +63,7 @@ def optimizer_for(model: DuplexModel, config: TrainConfig) -> torch.optim.Optimi
         rate = config.new_learning_rate * min(1, _WIDE / inputs)
         rates[config.learning_rate if weight in pretrained else rate].append(weight)
     groups = [{"params": weights, "peak": rate} for rate, weights in rates.items()]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.95), weight_decay=0.1, fused=True)
+    return torch.optim.AdamW(groups, betas=(0.9, 0.95), weight_decay=0.4, fused=True)
 
 
 def mixed_precision(config: TrainConfig, device: torch.device) -> bool:

@@ -62,6 +62,12 @@ class TrainConfig(Config):
     """How much more the control loss counts where the model must start, wait, or is being spoken over."""
     hold: float = Field(0.6, ge=0, le=1)
     """The share of starts, stops and calls shown to the model late, so that it makes up for a missed cue."""
+    false_calls: float = Field(0.4, ge=0, le=1)
+    """The share of the user's mid-turn silences in which it is shown a call of its own made too soon."""
+    splice: float = Field(0.4, ge=0, le=1)
+    """About this share of the user's turns gets a copy of one of their dialogue's pauses, at a new place."""
+    drill: int = Field(3, ge=0)
+    """More dialogues a step on each worker, whose user turns only the ear and the small heads hear."""
     text_dropout: float = Field(0.2, ge=0, le=1)
     """The share of its own words hidden from the model, so that it does not lean on the script."""
     precision: Literal["auto", "bf16", "fp32"] = "auto"

@@ -68,8 +68,8 @@ def windows(dialogues: Iterable[Lesson], window: int) -> list[Lesson]:
     return parts
 
 
-def example(lesson: Lesson) -> Batch:
-    given = {name: torch.tensor(array) for name, array in lesson.arrays().items()}
+def example(lesson: Lesson, window: int | None = None) -> Batch:
+    given = {name: torch.tensor(array[:window]) for name, array in lesson.arrays().items()}
     given = {name: value if value.dtype == torch.bool else value.long() for name, value in given.items()}
     return Batch(
         user_codes=given["user_codes"],
@@ -137,6 +137,22 @@ def hold_calls(one: Batch, share: float, vocabulary: Vocabulary, draws: Random) 
         one.action[wait, 0], one.action_mask[wait, 1:] = tokens[0, 0], False
         one.shown_action[late] = one.action[late] = tokens
         one.action_mask[late] = mask
+
+
+def rush_calls(one: Batch, other: Lesson, share: float, vocabulary: Vocabulary, draws: Random) -> None:
+    """Show another dialogue's calls where the user has only paused, while the target goes on listening.
+
+    A script never calls before the request is over. A model that has seen nothing else takes its own
+    call for proof that the user has finished, and so makes one mistake into two.
+    """
+    calls = other.action[np.isin(other.action[:, 0], (vocabulary.plan_begin, vocabulary.call_begin))]
+    silent = (one.mid_turn & ~one.user_activity).int()
+    for first in (silent.diff() > 0).nonzero()[:, 0].tolist():
+        near = one.shown_action[first : first + 3]
+        if len(calls) and draws.random() < share and (near == vocabulary.action_pad).all():
+            at = first + draws.randint(0, 1)
+            one.shown_action[at] = torch.tensor(draws.choice(calls))
+            one.action_mask[at + 1 : at + 2] = False
 
 
 def drop_text(one: Batch, share: float, vocabulary: Vocabulary) -> None:

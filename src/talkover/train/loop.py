@@ -19,11 +19,13 @@ from talkover.model.checkpoint import Card
 from talkover.model.lesson import Lesson
 from talkover.store.folder import Folder
 from talkover.train.build import build, mixed_precision, optimizer_for
-from talkover.train.examples import Batch, drop_text, example, hold, hold_calls
+from talkover.train.drill import Drill
+from talkover.train.examples import Batch, drop_text, example, hold, hold_calls, rush_calls
 from talkover.train.loss import Losses
 from talkover.train.plan import Plan
 from talkover.train.resume import Snapshot
 from talkover.train.schedule import Schedule
+from talkover.train.splicing import splice
 
 LOG_SECONDS = 15
 
@@ -100,27 +102,37 @@ class Trainer:
         snapshot.discard()
 
     def _step(self, shared: nn.Module, step: int) -> dict[str, float]:
-        """Every draw comes from the step's number, so a resumed run needs no random state."""
-        config, vocabulary = self.config, self.model.vocabulary
-        chance = draws(config.seed, "step", step, self.rank)
-        torch.manual_seed(chance.getrandbits(63))
-        examples = [example(dialogue) for dialogue in self.schedule.dialogues(step, self.rank)]
-        for one in examples:
-            hold(one, config.hold, vocabulary, chance)
-            hold_calls(one, config.hold, vocabulary, chance)
-            drop_text(one, config.text_dropout, vocabulary)
+        batch, drill = self._practice(step)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * self.schedule.rate(step)
 
         shared.train()
         with self.autocast:
-            losses = shared(Batch.join(examples, self.device))
-        torch.stack([getattr(config.loss, name) * loss for name, loss in losses.items()]).sum().backward()
+            losses = shared(batch, drill)
+        weighted = [getattr(self.config.loss, name) * loss for name, loss in losses.items()]
+        torch.stack(weighted).sum().backward()
         if not math.isfinite(nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)):
             raise TalkoverError(f"training diverged at step {step + 1}; lower the learning rates")
         self.optimizer.step()
         self.optimizer.zero_grad()
         return {name: loss.item() for name, loss in losses.items()}
+
+    def _practice(self, step: int) -> tuple[Batch, Drill | None]:
+        """Every draw comes from the step's number, so a resumed run needs no random state."""
+        config, vocabulary = self.config, self.model.vocabulary
+        chance = draws(config.seed, "step", step, self.rank)
+        torch.manual_seed(chance.getrandbits(63))
+        own = self.schedule.dialogues(step, self.rank)
+        others = self.schedule.others(step, config.drill, chance)
+        spliced = [splice(lesson, config.splice, vocabulary, chance) for lesson in own + others]
+        examples = [example(lesson, config.window) for lesson in spliced[: len(own)]]
+        drill = Drill.of(spliced[len(own) :], chance, self.device) if others else None
+        for one, other in zip(examples, self.schedule.others(step, len(own), chance), strict=True):
+            hold(one, config.hold, vocabulary, chance)
+            hold_calls(one, config.hold, vocabulary, chance)
+            rush_calls(one, other, config.false_calls, vocabulary, chance)
+            drop_text(one, config.text_dropout, vocabulary)
+        return Batch.join(examples, self.device), drill
 
     @torch.no_grad()
     def _validate(self, dialogues: Sequence[Lesson]) -> dict[str, float]:

@@ -10,11 +10,14 @@ from torch.nn import functional
 
 from talkover.encode.tensors import Control
 from talkover.model.network import FORECAST, LENGTHS, TEXT, DuplexModel, Said, State, speaking
+from talkover.train.drill import Drill
 from talkover.train.examples import Batch
 
 _SAMPLED = 2048
 _NAMING = 10.0
 """How much more the first tokens of a call count than its others."""
+_DRILLED_WORDS = 3.0
+"""How much more the user's words count in a drill, where there are many more of them."""
 
 
 class Losses(nn.Module):
@@ -26,7 +29,7 @@ class Losses(nn.Module):
         self.used = torch.tensor(used, device=model.device)
         self.model, self.transition_weight = model, transition_weight
 
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
+    def forward(self, batch: Batch, drill: Drill | None = None) -> dict[str, Tensor]:
         """Named as in `LossWeights`. `audio` is left out if the batch has none."""
         previous = self.model.before(batch.shown)
         heard, state = self.model(batch.user_codes, previous)
@@ -44,7 +47,18 @@ class Losses(nn.Module):
         }
         if self.model.shape.voiced and (voiced := batch.audio_mask & batch.on_script).any():
             losses["audio"] = self._audio(batch, state, previous, voiced)
+        if drill and len(drill.codes):
+            losses |= {name: losses[name] + loss for name, loss in self._drill(drill).items()}
         return losses
+
+    def _drill(self, drill: Drill) -> dict[str, Tensor]:
+        model, ends = self.model, drill.word > 0
+        summary = model.unaided(drill.codes)
+        control = functional.cross_entropy(model.control_head(summary), drill.reply, reduction="none")
+        return {
+            "control": _mean(control, torch.where(drill.silent > 0, self.transition_weight, 1.0)),
+            "user_words": _DRILLED_WORDS * _classes(model.word_head(summary[ends]), drill.word[ends]),
+        }
 
     def _control(self, batch: Batch, state: State, previous: Said) -> Tensor:
         # Carrying on through the user's speech counts as much as stopping for it, or any sound would stop

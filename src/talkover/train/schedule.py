@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from functools import lru_cache
 from itertools import accumulate, chain, islice
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +62,10 @@ class Schedule:
         pool, first = self._phases[phase], seen + rank * self._config.batch_size
         turns = (divmod(number, len(pool)) for number in range(first, first + self._config.batch_size))
         return [pool[_order(self._config.seed, phase, epoch, len(pool))[at]] for epoch, at in turns]
+
+    def others(self, step: int, count: int, chance: Random) -> list[Lesson]:
+        """Any dialogues of this step's phase."""
+        return chance.choices(self._phases[self._place(step)[0]], k=count)
 
     def words(self) -> NDArray[np.bool_]:
         """Which text tokens the assistant says or acts with."""
