@@ -1,6 +1,6 @@
 """How whole jobs with the real models respond to more workers, more seeds and exact arithmetic.
 
-python benchmarks/scaling.py workers --scripts FILE [--count 32]
+python benchmarks/scaling.py workers --scripts FILE [--count 100]
 python benchmarks/scaling.py growth [--count 48]
 python benchmarks/scaling.py unquantised [--count 16]
 """
@@ -15,7 +15,7 @@ from talkover.engine.plan import local_cores
 
 
 def workers(folder, count, scripts):
-    flags = [f"--scripts={scripts}", f"--limit={count or 32}", "--set=judge.enabled=false"]
+    flags = [f"--scripts={scripts}", f"--limit={count or 100}", "--set=judge.enabled=false"]
     one, two = (job(f"{cores} single-core", folder / str(cores), flags, cores) for cores in (1, 2))
     print(f"  two workers are {one.seconds / two.seconds:.2f} times as fast as one")
 
