@@ -65,6 +65,14 @@ def test_cuts_fall_in_every_fifth_and_never_inside_a_written_form():
     assert all(price[cut].written for cut in possible_cuts(price))
 
 
+@pytest.mark.parametrize("length", range(16, 31))
+def test_a_written_turn_is_cut_evenly_and_not_as_it_ends(length):
+    turn, rng = words("word " * length), random.Random(length)
+    cuts = [draw_cut(possible_cuts(turn), length, rng) for _ in range(1000)]
+    assert all(150 < count < 250 for count in Counter(5 * cut // length for cut in cuts).values())
+    assert length - max(cuts) >= 3
+
+
 def test_an_ellipsis_is_a_pause():
     sample = placed(directed(script_of("Well... the blue one.", "Sure."), *ONLY, "direct.hesitate=0.001"))
     (pause,) = events(sample, "pause")

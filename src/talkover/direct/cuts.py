@@ -7,8 +7,7 @@ from talkover.direct.discourse import Phrases, asks, ends_sentence
 from talkover.records import Word, is_hanzi
 
 MIN_HEARD = 2
-# The start and end of a turn seldom have room for a cut, so they are favoured when they do.
-_FIFTHS = (1.5, 1.0, 1.0, 1.0, 2.5)
+_UNSAID = 4  # words, of which one or two are still said while the speaker reacts
 # Few imported turns allow a cut at all, and fewer an early one, so early ones are taken most readily.
 _IMPORTED_FIFTHS = (2.4, 1.4, 0.8, 0.7, 1.1)
 
@@ -20,10 +19,11 @@ def possible_cuts(words: Sequence[Word]) -> list[int]:
 
 
 def draw_cut(cuts: Sequence[int], length: int, rng: random.Random) -> int:
-    """Spreads interruptions all over a turn of `length` words, so that position predicts nothing."""
-    fifths = sorted({5 * cut // length for cut in cuts})
-    fifth = rng.choices(fifths, [_FIFTHS[fifth] for fifth in fifths])[0]
-    return rng.choice([cut for cut in cuts if 5 * cut // length == fifth])
+    """Spreads interruptions all over a turn of `length` words, so that position predicts nothing. They keep
+    clear of its last words, since a turn that was about to end teaches nothing of yielding."""
+    fifth = rng.choice(sorted({5 * cut // length for cut in cuts}))
+    within = [cut for cut in cuts if 5 * cut // length == fifth]
+    return rng.choice([cut for cut in within if length - cut >= _UNSAID] or within[:1])
 
 
 def draw_imported_cut(cuts: Sequence[int], length: int, chance: float, rng: random.Random) -> int | None:
