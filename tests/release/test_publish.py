@@ -147,6 +147,16 @@ def test_pages_keep_users_text_as_text_and_say_when_the_judge_was_off(tmp_path, 
     assert "The judge was off" in report and "The judge was off" in card
 
 
+def test_the_card_gives_each_model_its_licence_or_says_that_it_is_unknown(tmp_path, cut):
+    run = build_run(tmp_path, accepted=1)
+    models = {"kyutai/mimi@abc": "abc", "coqui/XTTS-v2": "def", "someone/aligner": "123"}
+    run.adopt(run.job().replace(models=models))
+    card = cut(run).folder.read("README.md").decode()
+    assert "| kyutai/mimi@abc | abc | CC BY 4.0 |" in card
+    assert "| def | Coqui Public Model License: **non-commercial" in card
+    assert "| someone/aligner | 123 | unknown" in card
+
+
 def test_a_release_names_no_server_or_folder(tmp_path, cut):
     run, prompt = Run(tmp_path), {"name": "prompt.txt", "text": "/slash/first"}
     places = {
