@@ -130,3 +130,12 @@ def test_a_backchannel_that_lingers_is_retaken(speak):
     murmur = np.random.default_rng(0).normal(0, take.wave.std() / 30, RATE * 2 // 5).astype(np.float32)
     (hearing,) = speak.hear([line], [trimmed(np.concatenate([take.wave[:-EDGE], murmur]))])
     assert (take.hearing.fault, hearing.fault.code) == (None, "trails_off")
+
+
+def test_a_drawn_speaker_passes_the_english_word_check(dialogue, context):
+    voice = {"name": "new", "base": "drawn-39", "backend": "kokoro", "licence": "Apache-2.0"}
+    cast = CastConfig(more=[voice], assistant={"en": "new", "zh": "lan"})
+    speak = Speak(SpeakConfig(unclear_words=1), context, cast, assistant_audio=True)
+    sample = speak.process_one(dialogue(TEXTS[0], cast=cast, speakers=("assistant",)))
+    assert sample.voices["assistant"].backend == "kokoro"
+    assert len(sample.speech.clips[0].spans) == 7

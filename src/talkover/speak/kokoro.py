@@ -1,4 +1,4 @@
-"""Kokoro voices, for Mandarin."""
+"""Kokoro voices: Mandarin, and as many English speakers as are wanted."""
 
 import json
 from collections.abc import Sequence
@@ -62,11 +62,16 @@ class Kokoro(Backend):
             self._styles[voice.base] = values.reshape(-1, STYLE)
         return self._styles[voice.base][: length + 1][-1:]
 
-    def say(self, words: Sequence[Word], voice: Voice, noise: np.random.Generator) -> tuple[Wave, int]:
+    def _phonemes(self, words: Sequence[Word], voice: Voice) -> str:
+        if voice.language == "en":
+            return self.english.phonemes(words, "en-us")
         from talkover.speak.mandarin import phonemes
 
+        return phonemes(words, self.english)
+
+    def say(self, words: Sequence[Word], voice: Voice, noise: np.random.Generator) -> tuple[Wave, int]:
         network, _, tokens = self._network
-        ids = [tokens[sign] for sign in phonemes(closed(words), self.english) if sign in tokens]
+        ids = [tokens[sign] for sign in self._phonemes(closed(words), voice) if sign in tokens]
         inputs = {
             "input_ids": np.array([[0, *ids, 0]]),
             "style": self.style(voice, len(ids)),

@@ -13,7 +13,7 @@ from talkover.hub import Model
 from talkover.records import Blob, Language, Split, VoiceCredit, Word
 
 Cloner = Literal["match", "xtts", "endpoint"]
-_ONLY_SPEAKS = {"piper": "en", "match": "en", "kokoro": "zh"}
+_ONLY_SPEAKS = {"piper": "en", "match": "en"}
 
 
 class Voice(Config):
