@@ -4,9 +4,9 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 from talkover.errors import TalkoverError
 from talkover.privacy import QUIET, stay_private
@@ -46,6 +46,13 @@ def _hushed() -> Iterator[None]:
             os.close(stderr)
 
 
+def _unmonitored() -> AbstractContextManager[object]:
+    """One machine has nothing to autoscale, and workers' logs are not shown, so nothing need poll either."""
+    from ray._private.node import Node
+
+    return patch.multiple(Node, start_monitor=DEFAULT, start_log_monitor=DEFAULT)
+
+
 @contextmanager
 def connected(address: str | None = None, cpus: int | None = None) -> Iterator[None]:
     """Ray for the length of a block: the caller's own if it is running, else the cluster at `address`
@@ -69,7 +76,7 @@ def connected(address: str | None = None, cpus: int | None = None) -> Iterator[N
             yield
         else:
             with loopback_only():
-                with _hushed():
+                with _hushed(), _unmonitored():
                     ray.init(
                         "local",
                         num_cpus=cpus,

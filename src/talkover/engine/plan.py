@@ -1,7 +1,7 @@
 """Fitting stages onto the machines there are."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import Field
@@ -9,6 +9,9 @@ from pydantic import Field
 from talkover.config import Config
 from talkover.errors import TalkoverError
 from talkover.stage import Hardware
+
+_PORTION = 8  # batches, unless that would make too many portions
+_MAX_PORTIONS = 4000  # about; the driver keeps a record of each
 
 
 class Resources(Config):
@@ -120,3 +123,12 @@ def _after(node: Node, needs: Needs, workers: int) -> Node:
         node.gpus - workers * needs.gpus,
         node.memory - workers * needs.memory,
     )
+
+
+def portions(count: int, batch: int, workers: int) -> Iterator[range]:
+    """The inputs in whole batches, as they are handed out. A worker waits up to a quarter of a second for
+    each, so they start large. They shrink to one batch, so that the workers finish together."""
+    most, start = max(_PORTION, count // (batch * _MAX_PORTIONS)), 0
+    while start < count:
+        batches = max(1, min(most, (count - start) // (4 * workers * batch)))
+        yield range(start, min(count, start := start + batches * batch))

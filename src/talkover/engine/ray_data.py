@@ -15,11 +15,10 @@ from pydantic import TypeAdapter
 
 from talkover.engine.cluster import connected
 from talkover.engine.config import EngineConfig
-from talkover.engine.plan import Node, Pool, fit, room_for
+from talkover.engine.plan import Node, Pool, fit, portions, room_for
 from talkover.engine.worker import Outcome, Worker
 
 _PACKED = TypeAdapter(list[Outcome])
-_MAX_BLOCKS = 4000  # the driver keeps a record of each
 _STALL = 15.0  # seconds without an outcome, at the least, before a lost node is taken to be the cause
 
 
@@ -90,9 +89,8 @@ def _dataset(indices: np.ndarray, pools: Sequence[tuple[Pool, Worker]]) -> Any:
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     count = len(indices)
     sizes = [min(pool.needs.batch, -(-count // pool.workers)) for pool, _ in pools]
-    step = sizes[0] * -(-count // (sizes[0] * max(_MAX_BLOCKS, 8 * pools[0][0].workers)))
     # Made in the driver, since a task to read them would find every core taken by actors.
-    ranges = [{"start": start, "end": start + step} for start in range(0, count, step)]
+    ranges = [{"start": r.start, "end": r.stop} for r in portions(count, sizes[0], pools[0][0].workers)]
     rows: Any = ray.data.from_items(ranges, override_num_blocks=len(ranges))
     rows.context.enable_progress_bars = rows.context.print_on_execution_start = False
     rows.context.target_max_block_size = 1  # each row moves on as soon as it is made
