@@ -8,7 +8,7 @@ import torch
 from talkover.audio import resample, to_bytes
 from talkover.errors import TalkoverError
 from talkover.records import RATE
-from talkover.speak import vocoder
+from talkover.speak import generator, vocoder
 from talkover.speak.cast import CastConfig
 from talkover.speak.edges import EDGE, FRAME, levelled, trimmed
 from talkover.speak.envelopes import envelopes
@@ -100,3 +100,19 @@ def test_kokoro_reads_voice_files_from_a_folder(say, studio, tmp_path, monkeypat
     for base, message in {"broken": "not a Kokoro voice file", "absent": "has no voices/absent.bin"}.items():
         with pytest.raises(TalkoverError, match=message):
             say(MANDARIN, "lan", base=base)
+
+
+@pytest.mark.parametrize(("dtype", "decibels"), [(torch.float32, 55), (torch.bfloat16, 25)])
+def test_the_generator_gives_what_kokoros_own_graph_gives(studio, monkeypatch, dtype, decibels):
+    kokoro = studio.backends["kokoro"]
+    model = onnx.load(kokoro.model.path / kokoro.model.files[0])
+    inputs = {
+        "input_ids": np.array([[0, 50, 83, 54, 57, 0]]),
+        "style": kokoro.style(studio.config.voices["lan"], 0),
+        "speed": np.array([2], np.float32),
+    }
+    kinds = {tensor.name: tensor.type.tensor_type.elem_type for tensor in model.graph.input}
+    *given, own = session(model, kinds, [*generator.INPUTS, generator.OUTPUT], Hardware()).run(None, inputs)
+    monkeypatch.setattr(generator, "precision", lambda device: dtype)
+    error = generator.Generator(model, Hardware())(*given) - own
+    assert 20 * np.log10(own.std() / error.std()) > decibels

@@ -1,9 +1,9 @@
 """Kokoro voices: Mandarin, and as many English speakers as are wanted."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -37,9 +37,10 @@ class Kokoro(Backend):
         return [self.model, Model(self.voice_files, (f"voices/{voice.base}.bin",), extras=())]
 
     @cached_property
-    def _network(self) -> tuple[Any, "Styles", dict[str, int]]:
+    def _network(self) -> tuple[Callable[[dict[str, np.ndarray]], Wave], "Styles", dict[str, int]]:
         import onnx
 
+        from talkover.speak.generator import INPUTS, OUTPUT, Generator
         from talkover.speak.graphs import session
         from talkover.speak.styles import Styles
 
@@ -47,7 +48,13 @@ class Kokoro(Backend):
         model = onnx.load(graph)
         inputs = {tensor.name: tensor.type.tensor_type.elem_type for tensor in model.graph.input}
         tokens = json.loads(tokenizer.read_bytes())["model"]["vocab"]
-        return session(model, inputs, ["waveform"], self.hardware), Styles(model), tokens
+        front, generator = session(model, inputs, INPUTS, self.hardware), Generator(model, self.hardware)
+        back = session(model, {OUTPUT: onnx.TensorProto.FLOAT}, ["waveform"], self.hardware)
+
+        def network(inputs: dict[str, np.ndarray]) -> Wave:
+            return back.run(None, {OUTPUT: generator(*front.run(None, inputs))})[0].ravel()
+
+        return network, Styles(model), tokens
 
     def style(self, voice: Voice, length: int) -> Wave:
         """A voice file has one row for each length of input."""
@@ -78,4 +85,4 @@ class Kokoro(Backend):
             # The network draws nothing, so without this a second attempt would repeat the first.
             "speed": np.array([voice.speed * noise.uniform(0.95, 1.05)], np.float32),
         }
-        return network.run(None, inputs)[0].ravel(), RATE
+        return network(inputs), RATE

@@ -4,7 +4,7 @@ They are nine tenths of Piper's work. ONNX Runtime has no fast path for one-dime
 PyTorch has one if they are written as two-dimensional ones with the channels last.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
@@ -38,27 +38,31 @@ def precision(device: str) -> torch.dtype:
     return torch.bfloat16 if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
+def convolution(
+    node: onnx.NodeProto, weights: Mapping[str, onnx.TensorProto], cast: Callable[[Tensor], Tensor]
+) -> Callable[[Tensor], Tensor]:
+    """The node as a function of [1, channels, 1, time]."""
+    kernel, *bias = (cast(torch.tensor(onnx.numpy_helper.to_array(weights[name]))) for name in node.input[1:])
+    sizes = {attribute.name: attribute.ints for attribute in node.attribute}
+    return partial(
+        functional.conv2d if node.op_type == "Conv" else functional.conv_transpose2d,
+        weight=kernel[:, :, None].contiguous(memory_format=_LAST),
+        bias=bias[0] if bias else None,
+        stride=(1, sizes["strides"][0]),
+        padding=(0, sizes["pads"][0]),
+        dilation=(1, sizes["dilations"][0]),
+    )
+
+
 class Vocoder:
     def __init__(self, model: onnx.ModelProto, hardware: Hardware) -> None:
         self.cast = partial(Tensor.to, device=hardware.device, dtype=precision(hardware.device))
         weights = {tensor.name: tensor for tensor in model.graph.initializer}
         self.layers = {
-            node.name.rpartition("/")[0]: self._layer(node, [weights[name] for name in node.input[1:]])
+            node.name.rpartition("/")[0]: convolution(node, weights, self.cast)
             for node in model.graph.node
             if node.name.startswith(("/flow/", "/dec/")) and node.op_type in ("Conv", "ConvTranspose")
         }
-
-    def _layer(self, node: onnx.NodeProto, weights: list[onnx.TensorProto]) -> Callable[[Tensor], Tensor]:
-        kernel, *bias = (self.cast(torch.tensor(onnx.numpy_helper.to_array(tensor))) for tensor in weights)
-        sizes = {attribute.name: attribute.ints for attribute in node.attribute}
-        return partial(
-            functional.conv2d if node.op_type == "Conv" else functional.conv_transpose2d,
-            weight=kernel[:, :, None].contiguous(memory_format=_LAST),
-            bias=bias[0] if bias else None,
-            stride=(1, sizes["strides"][0]),
-            padding=(0, sizes["pads"][0]),
-            dilation=(1, sizes["dilations"][0]),
-        )
 
     def __call__(self, latent: Wave) -> Wave:
         """From [1, channels, frames] drawn from the prior."""
