@@ -67,16 +67,9 @@ def test_a_dialogue_without_pauses_gets_none():
 @given(st.integers())
 def test_a_drill_has_the_users_turns_and_asks_for_a_reply_only_after_one(seed):
     drill = Drill.of([DIALOGUE], Random(seed), torch.device("cpu"))
-    frames, reply = drill.codes[..., 0].numpy(), drill.reply.bool().numpy()
-    assert (np.diff(frames.ravel()) >= 0).all() and len(frames) < len(DIALOGUE.control)
-    assert set(np.flatnonzero(DIALOGUE.mid_turn)[1:]) < set(frames.ravel() // 2)
-    near = (frames[reply, 1:] + [-1, 0]) // 2
-    assert reply.any() and ((DIALOGUE.control == Control.SPEAK) & ~DIALOGUE.mid_turn)[near].any(1).all()
-    for last, word in zip(frames[:, 1], drill.word.tolist(), strict=True):
-        assert not word or word in DIALOGUE.user_word[max(0, last // 2 - 2) : last // 2 + 1]
-
-
-def test_drills_are_played_faster_and_slower():
-    drills = [Drill.of([DIALOGUE], Random(seed), torch.device("cpu")) for seed in range(20)]
-    lengths = [len(drill.codes) for drill in drills]
-    assert 1.25 < max(lengths) / min(lengths) < 1.6
+    shift = 2 * np.flatnonzero(DIALOGUE.mid_turn)[0] - drill.codes[0, 0, 0].item()
+    chunks, reply = (drill.codes[:, 0, 0].numpy() + shift) // 2, drill.reply.bool().numpy()
+    assert abs(shift) <= 1 and set(np.flatnonzero(DIALOGUE.mid_turn)) < set(chunks)
+    assert len(chunks) < len(DIALOGUE.control)
+    assert reply.any() and not DIALOGUE.mid_turn[chunks[reply]].any()
+    assert (DIALOGUE.control[chunks[reply]] == Control.SPEAK).all()

@@ -18,8 +18,8 @@ REACH = _SPAN + _LAYERS
 _SEMANTIC_ONLY, _STRETCH = 0.3, 48
 """Training hears this share of its stretches of so many chunks without the acoustic codes, by which it
 would know their voices."""
-_UNHEARD, _DROPPED = 0.1, 0.4
-"""The shares of frames, and of the features of the others, that training blanks."""
+_UNHEARD = 0.1
+"""The share of frames that training blanks."""
 
 
 class Codebooks(nn.Module):
@@ -45,25 +45,8 @@ class Codebooks(nn.Module):
 
     def frames(self, codes: Tensor) -> Tensor:
         """That sum, [..., 2 * WIDTH], without the padding."""
-        books = torch.arange(len(self.vectors), device=codes.device)
-        rows = (codes + CODEBOOK_SIZE * books).flatten()
-        bags = (torch.arange(0, len(rows), len(books), device=codes.device)[:, None] + books[:2]).flatten()
-        sums = functional.embedding_bag(rows, self.vectors.flatten(0, 1), bags, mode="sum")
-        return sums.view(*codes.shape[:-1], 2 * WIDTH)
-
-
-class Muffling(nn.Module):
-    """What training hides from the ear. Dropout's own draws would take a tenth of a step on a CPU."""
-
-    def forward(self, frames: Tensor) -> Tensor:
-        if not self.training:
-            return frames
-        device, stretch = frames.device, torch.arange(frames.shape[1], device=frames.device) // _STRETCH
-        noise = torch.empty(frames.numel() // 8, dtype=torch.long, device=device).random_(-(2**63), None)
-        lost = noise.view(torch.uint8).view(frames.shape) < round(256 * _DROPPED)
-        lost[..., WIDTH:] |= torch.rand(*frames.shape[:2], 1, 1, device=device)[:, stretch] < _SEMANTIC_ONLY
-        gain = (torch.rand(*frames.shape[:3], 1, device=device) > _UNHEARD) / (1 - _DROPPED)
-        return (frames * gain).masked_fill_(lost, 0)
+        semantic, *acoustic = (book[code] for book, code in zip(self.vectors, codes.unbind(-1), strict=True))
+        return torch.cat([semantic, sum(acoustic[1:], acoustic[0])], -1)
 
 
 class Ear(nn.Module):
@@ -71,7 +54,7 @@ class Ear(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.frame = nn.Sequential(Muffling(), nn.Linear(2 * WIDTH, WIDTH // 2), nn.GELU())
+        self.frame = nn.Sequential(nn.Dropout(0.4), nn.Linear(2 * WIDTH, WIDTH // 2), nn.GELU())
         self.layers = nn.ModuleList(
             nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Dropout(0.1), nn.Linear(WIDTH, WIDTH))
             for _ in range(_LAYERS)
@@ -81,6 +64,11 @@ class Ear(nn.Module):
 
     def forward(self, frames: Tensor) -> Tensor:
         """[B, T, 2, 2 * WIDTH] to [B, T, WIDTH]."""
+        if self.training:
+            stretch = torch.arange(frames.shape[1], device=frames.device) // _STRETCH
+            kept = torch.rand(*frames.shape[:2], 1, 1, device=frames.device)[:, stretch] > _SEMANTIC_ONLY
+            frames = frames * (kept | (torch.arange(2 * WIDTH, device=frames.device) < WIDTH))
+            frames = frames * (torch.rand(*frames.shape[:3], 1, device=frames.device) > _UNHEARD)
         chunks = self.frame(frames).flatten(-2)
         for layer in self.layers:
             now = functional.layer_norm(chunks, (WIDTH,))

@@ -14,8 +14,8 @@ from talkover.model.network import speaking
 
 _AFTER = 4
 """The chunks kept after a turn's last, in which the reply usually starts."""
-_TEMPO = 0.2
-"""A dialogue is played up to this much faster or slower, since no two speakers keep the same time."""
+_SHIFTS = (-1, 0, 0, 1)
+"""Frames by which the sound is moved, so that each is heard in both halves of a chunk."""
 
 
 class Drill(NamedTuple):
@@ -29,20 +29,13 @@ class Drill(NamedTuple):
 
     @classmethod
     def of(cls, lessons: Sequence[Lesson], draws: Random, device: torch.device) -> Self:
-        turns = [_turns(lesson, draws) for lesson in lessons]
+        turns = [_turns(lesson, draws.choice(_SHIFTS)) for lesson in lessons]
         columns = (np.concatenate(column) for column in zip(*turns, strict=True))
         return cls(*(torch.tensor(column, dtype=torch.long, device=device) for column in columns))
 
 
-def _turns(lesson: Lesson, draws: Random) -> list[np.ndarray]:
-    """Frames are dropped or repeated. Each new chunk has the labels of the old one that ends nearest."""
-    count, tempo = len(lesson.control), 1 + draws.uniform(-_TEMPO, _TEMPO)
-    times = np.arange(2 * draws.random(), 2 * count, tempo)
-    frames = times[: len(times) // 2 * 2].astype(int).reshape(-1, 2)
-    chunks = (times[1::2] / 2 - 0.25).astype(int)
-    codes = lesson.user_codes.reshape(2 * count, -1)[frames]
-    word, ends = np.zeros(len(chunks) + 1, np.int32), np.flatnonzero(lesson.user_word)
-    word[np.searchsorted(chunks, ends)] = lesson.user_word[ends]
-    kept = (np.convolve(lesson.mid_turn, np.ones(_AFTER + 2)) > 0)[chunks]
+def _turns(lesson: Lesson, shift: int) -> list[np.ndarray]:
+    kept = np.convolve(lesson.mid_turn, np.ones(_AFTER + 2))[: len(lesson.mid_turn)] > 0
     reply = speaking(torch.tensor(lesson.control)).numpy() & ~lesson.mid_turn
-    return [array[kept] for array in (codes, word[:-1], reply[chunks], ~lesson.user_activity[chunks])]
+    codes = np.roll(lesson.user_codes, shift * lesson.user_codes.shape[-1])
+    return [array[kept] for array in (codes, lesson.user_word, reply, ~lesson.user_activity)]

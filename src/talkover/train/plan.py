@@ -12,7 +12,7 @@ from talkover.release.reader import Release
 from talkover.store.folder import Folder
 from talkover.train.config import Phase, TrainConfig
 
-VERSION = 6
+VERSION = 5
 """Raised when a change in the code changes the weights that training gives."""
 
 
