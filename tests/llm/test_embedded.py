@@ -9,8 +9,10 @@ from transformers import AutoModelForCausalLM
 from talkover.hub import Model
 from talkover.llm import Line, Pick, Question, Surprise
 from talkover.llm.config import LLMConfig
-from talkover.llm.decoder import Decoder, Memory
+from talkover.llm.decoder import Decoder
 from talkover.llm.embedded import Embedded
+from talkover.llm.memory import Memory
+from talkover.llm.shelf import Shelf
 from talkover.stage import Hardware
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -86,3 +88,14 @@ def test_surprise_is_the_same_however_the_text_is_divided(model):
     assert whole == pytest.approx(first + second, abs=1e-4) and len(first) == 1
     right, wrong = model.run([one(Surprise(TEXT, city)) for city in (" Madrid", " Berlin")])
     assert sum(right) + 2 < sum(wrong)
+
+
+def test_side_by_side_as_on_a_gpu_gives_the_same_answers_in_a_few_rows():
+    model = Embedded(LLMConfig(model=SMALL, concurrency=3, quantize=False), Hardware())
+    requests = [Surprise(TEXT * (9 * (n % 3) + 1), " Madrid, of course."[: 7 + n]) for n in range(9)]
+    requests += [Line("Greet them.", "Assistant:", seed, max_words=4) for seed in range(2)]
+    *nats, first, second = model.run([one(request) for request in requests])
+    model.decoder.shelf = shelf = Shelf(torch.device("cpu"))
+    found = model.run([one(request) for request in requests])
+    assert found == [*(pytest.approx(each, abs=1e-3) for each in nats), first, second]
+    assert shelf.layers[0].shape[1] < len(requests)

@@ -15,7 +15,8 @@ from talkover.hub import Model
 from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise, T
 from talkover.llm.config import LLMConfig
 from talkover.llm.constraints import Constraints
-from talkover.llm.decoder import Decoder, Memory
+from talkover.llm.decoder import Decoder
+from talkover.llm.memory import Memory
 from talkover.stage import Hardware
 
 _STEP_TOKENS = 384  # prompts are read this many tokens a step, which bounds the activations' memory
@@ -36,7 +37,7 @@ class _Slot:
 
     index: int
     steps: Generator[_Read | int, Tensor, Any]
-    memory: Memory = field(default_factory=Memory)
+    memory: Memory
     unread: list[int] = field(default_factory=list)
     tail: int = 1
     """How many of the last unread tokens it wants logits after. They are read in one step."""
@@ -65,7 +66,7 @@ class Embedded:
 
     def run(self, exchanges: Sequence[Exchange[T]]) -> list[T]:
         results: dict[int, T] = {}
-        waiting = deque(_Slot(index, self._steps(exchange)) for index, exchange in enumerate(exchanges))
+        waiting = deque(enumerate(exchanges))
         active: list[_Slot] = []
 
         def advance(slot: _Slot, logits: Any) -> None:
@@ -88,14 +89,15 @@ class Embedded:
                 and len(active) < self.concurrency
                 and sum(len(s.unread) for s in active) < _STEP_TOKENS
             ):
-                active.append(waiting.popleft())
+                index, exchange = waiting.popleft()
+                active.append(_Slot(index, self._steps(exchange), self.decoder.memory()))
                 advance(active[-1], None)
             if slots := list(active):
                 feeds = [(slot.memory, slot.take()) for slot in slots]
                 tails = [1 if slot.unread else slot.tail for slot in slots]
                 for slot, logits in zip(slots, self.decoder.step(feeds, tails), strict=True):
                     if not slot.unread:
-                        advance(slot, logits.squeeze(0))
+                        advance(slot, logits if slot.tail > 1 else logits[0].cpu())
         return [results[index] for index in range(len(exchanges))]
 
     def _steps(self, exchange: Exchange[T]) -> Generator[_Read | int, Tensor, T]:
@@ -117,9 +119,8 @@ class Embedded:
         if isinstance(request, Surprise):
             tokens = encode(request.text)
             logits = yield _bounded(_Read(encode(request.before), tokens[:-1]))
-            return cross_entropy(
-                logits.view(len(tokens), -1), torch.tensor(tokens), reduction="none"
-            ).tolist()
+            said = torch.tensor(tokens, device=logits.device)
+            return cross_entropy(logits.view(len(tokens), -1), said, reduction="none").tolist()
         draft = "" if isinstance(request, Question) else request.draft
         logits = yield _bounded(
             _Read([*self.opening, *encode(request.instruction), *self.closing, *encode(draft)])
