@@ -31,7 +31,7 @@ def watched():
     cost, done, me = Cost(), threading.Event(), psutil.Process()
 
     def watch():
-        while not done.wait(3):
+        while not done.wait(10):  # each look takes a core for a tenth of a second
             total = 0
             for process in me.children(recursive=True):
                 try:
@@ -47,10 +47,14 @@ def watched():
     done.set()
 
 
+def command(*arguments):
+    return [sys.executable, "-m", "talkover", *map(str, arguments)]
+
+
 def talkover(*arguments):
     """The command's wall time."""
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "talkover", *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run(command(*arguments), check=True, capture_output=True)
     return time.perf_counter() - began
 
 

@@ -9,15 +9,25 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from jobs import job
+from jobs import command, job
+from turns import take_turns
 
 from talkover.engine.plan import local_cores
+from talkover.store.run import Run
 
 
 def workers(folder, count, scripts):
     flags = [f"--scripts={scripts}", f"--limit={count or 100}", "--set=judge.enabled=false"]
-    one, two = (job(f"{cores} single-core", folder / str(cores), flags, cores) for cores in (1, 2))
-    print(f"  two workers are {one.seconds / two.seconds:.2f} times as fast as one")
+    jobs = {"one worker, kept to one core": ("0", 1), "one worker": ("0,1", 1), "two workers": ("0,1", 2)}
+    run = command("run", "--until=release", *flags)
+    commands = [
+        ["taskset", "--cpu-list", cores, *run, f"--out={folder / name}", f"--set=engine.cpus={size}"]
+        for name, (cores, size) in jobs.items()
+    ]
+    seconds = take_turns(commands, shares=(6, 5.4, 3))  # so that they end at about the same time
+    for name, own in zip(jobs, seconds, strict=True):
+        accepted = Run(folder / name).job().tally.accepted
+        print(f"  {name}: {own:.0f} s, {own / seconds[-1]:.2f} times the last; {accepted} accepted")
 
 
 def growth(folder, count, scripts):
