@@ -65,13 +65,15 @@ def audible(sample, blobs):
     return sample.replace(codes=store_arrays(codes, blobs))
 
 
-def tiny_release(path, splits=("train", "train", "validation", "test"), name="s", assistant_audio=True):
+def tiny_release(
+    path, splits=("train", "train", "validation", "test"), name="s", assistant_audio=True, **recipe
+):
     run = Run(path)
     samples = [
         audible(build_sample(run.blobs, f"{name}{i}", split, assistant_audio=assistant_audio), run.blobs)
         for i, split in enumerate(splits)
     ]
-    commit_samples(run, samples, assistant_audio=assistant_audio)
+    commit_samples(run, samples, assistant_audio=assistant_audio, **recipe)
     return publish(run, run.entries(), ReleaseConfig()).folder.url
 
 
