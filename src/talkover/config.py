@@ -66,7 +66,7 @@ def _own_or_shipped(name: str) -> TextFile:
     return TextFile.model_validate(copies[0] if copies else SHIPPED / name)
 
 
-def from_file(section: type["Config"]) -> Any:
+def from_file(section: type[Config]) -> Any:
     """The default of a section whose values all come from its `defaults_file`."""
     return Field(default_factory=lambda: section.model_validate({}))
 

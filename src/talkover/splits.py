@@ -29,7 +29,7 @@ class Splitter(Record):
     pinned: dict[str, Split] = Field(default_factory=dict)
 
     @classmethod
-    def open(cls, folder: Folder, shares: SplitConfig, first_groups: Sequence[str]) -> "Splitter":
+    def open(cls, folder: Folder, shares: SplitConfig, first_groups: Sequence[str]) -> Splitter:
         """The run's own splitter or, for a new run, one that gives even a few inputs their shares."""
         if data := folder.find(_FILE):
             return cls.model_validate(json.loads(data))

@@ -3,16 +3,13 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from talkover.errors import SampleError
 from talkover.hashing import draws
 from talkover.hub import Model
 from talkover.records import Record, Sample, Verdict
 from talkover.store.blobs import Blobs
-
-ConfigT = TypeVar("ConfigT", bound=Record)
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Context:
         return draws(self.seed, sample_id, purpose)
 
 
-class Stage(Generic[ConfigT]):
+class Stage[ConfigT: Record]:
     """A batch of samples in, the same samples out with more fields or with verdicts.
 
     Making a stage is cheap: models load on first use, so work that is already stored loads none.
@@ -82,7 +79,7 @@ class Stage(Generic[ConfigT]):
         raise NotImplementedError
 
 
-def given(field: T | None) -> T:
+def given[T](field: T | None) -> T:
     """A field that an earlier stage has set."""
     assert field is not None, "the stage that sets this field has not run"
     return field

@@ -39,5 +39,5 @@ class CommandConfig(AlignConfig):
 
     device: Literal["cpu", "cuda"] = "cpu"
     """Where the model runs."""
-    threads: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 16), ge=1, le=256)
+    threads: int = Field(default_factory=lambda: min(os.process_cpu_count() or 1, 16), ge=1, le=256)
     """How many cores to use. The default is all of them, up to 16."""

@@ -91,7 +91,7 @@ class CtcAligner:
         penalty = np.full(scores.shape[1], _SILENT_PENALTY, np.float32)
         penalty[[self.recogniser.blank, self.recogniser.tokens[SPACE]]] = 0
         silent = recent[: len(scores), None] < level.max() - _SILENT_DB
-        return self.recogniser.force(scores - silent * penalty, spellings)
+        return self.recogniser.force(np.where(silent, scores - penalty, scores), spellings)
 
 
 def _verified(reading: Reading, words: Sequence[str]) -> Reading:

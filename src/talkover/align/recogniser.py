@@ -43,7 +43,7 @@ class Recogniser:
         self.model = Model(config.model, ("config.json", "vocab.json", "model.safetensors"))
 
     @cached_property
-    def network(self) -> "Wav2Vec2":
+    def network(self) -> Wav2Vec2:
         from talkover.align.wav2vec2 import Wav2Vec2
 
         return Wav2Vec2(self.model.path, self.hardware, self.config.int8)

@@ -61,7 +61,7 @@ def release(location: RunFolder) -> None:
     print(published.folder)
 
 
-def _encoded(location: str) -> "Run":
+def _encoded(location: str) -> Run:
     from talkover.store.run import Run
 
     run = Run(location)

@@ -134,7 +134,7 @@ def _print_row(name: str, value: object) -> None:
     print(f"{name:<12}{value}")
 
 
-def _print_tally(tally: "Tally") -> None:
+def _print_tally(tally: Tally) -> None:
     def counts(by: dict[str, int]) -> str:
         return ", ".join(f"{name} {count}" for name, count in sorted(by.items(), key=lambda item: -item[1]))
 
@@ -146,7 +146,7 @@ def _print_tally(tally: "Tally") -> None:
         _print_row("events", counts(tally.events))
 
 
-def _print_forecast(recipe: "Recipe") -> None:
+def _print_forecast(recipe: Recipe) -> None:
     from talkover.engine.plan import local_cores
     from talkover.forecast import forecast
 

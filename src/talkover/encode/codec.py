@@ -46,7 +46,7 @@ class Codec:
         swap_linears(encoder, PackedLinear)
         self.kernels = {layer: _kernel(layer) for layer in encoder.modules() if isinstance(layer, MimiConv1d)}
 
-    def stream(self) -> "Encoder":
+    def stream(self) -> Encoder:
         return Encoder(self)
 
     def encode(self, *waves: Wave) -> list[Codes]:

@@ -32,7 +32,7 @@ class Encode(Stage[EncodeConfig]):
     writes = ("codes",)
 
     @cached_property
-    def codec(self) -> "Codec":
+    def codec(self) -> Codec:
         from talkover.encode.codec import Codec
 
         return Codec(self.config.codec, self.config.codebooks, self.context.hardware, self._bf16)

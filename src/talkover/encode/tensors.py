@@ -50,7 +50,7 @@ class Tensors(Labels):
     """[T, 2, K], or None when the assistant was not rendered."""
 
     @classmethod
-    def load(cls, sample: Sample, blobs: Blobs) -> "Tensors":
+    def load(cls, sample: Sample, blobs: Blobs) -> Tensors:
         return cls(**load(blobs.get(given(sample.labels))), **load(blobs.get(given(sample.codes))))
 
 

@@ -61,7 +61,7 @@ class Vocabulary:
         ) = range(self.text_size, self.size)
 
     @classmethod
-    def load(cls, name: str) -> "Vocabulary":
+    def load(cls, name: str) -> Vocabulary:
         """From a hub id, or a folder that holds a `tokenizer.json`."""
         text = (tokenizer_files(name).path / "tokenizer.json").read_text(encoding="utf-8")
         if name.endswith(HANZI_SUFFIX):
@@ -114,5 +114,5 @@ def _parse_call(text: str, plan: str) -> ToolCall | None:
     try:
         fields: dict[str, Any] = json.loads(text)
         return ToolCall(name=fields["function"], arguments=fields["arguments"], plan=plan)
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return None

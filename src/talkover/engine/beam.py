@@ -17,7 +17,7 @@ except ImportError:
 
 def passes(
     wanted: Sequence[Pool], worker: Callable[[Pool], Worker], count: int, config: EngineConfig
-) -> Generator[tuple[Sequence[Pool], Iterator[Outcome]], None, None]:
+) -> Generator[tuple[Sequence[Pool], Iterator[Outcome]]]:
     yield wanted, _outcomes(wanted, worker, count, config)
 
 

@@ -32,14 +32,14 @@ class Step:
     shelf: Shelf
 
     @classmethod
-    def of(cls, stage: Stage[Any], languages: frozenset[str]) -> "Step":
+    def of(cls, stage: Stage[Any], languages: frozenset[str]) -> Step:
         revisions = sorted({(model.name, model.revision) for model in stage.models(languages)})
         fingerprint = digest(stage.version, stage.context.seed, stage.settings(), revisions)
         return cls(stage, Shelf(stage=stage.name, fingerprint=fingerprint, reads=stage.reads))
 
     def apply(self, samples: Sequence[Sample], folder: Folder, spent: Seconds) -> list[Sample]:
         if not self.stage.stored:
-            return list(map(_merged, samples, self._compute(samples, spent)))
+            return list(map(_merged, samples, self._compute(samples, spent), strict=True))
         paths = [self.shelf.path(sample) for sample in samples]
         outputs = {path: _parse(data) for path in set(paths) if (data := folder.find(path))}
         missing = {path: sample for path, sample in zip(paths, samples, strict=True) if path not in outputs}

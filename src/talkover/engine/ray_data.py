@@ -24,7 +24,7 @@ _STALL = 15.0  # seconds without an outcome, at the least, before a lost node is
 
 def passes(
     wanted: Sequence[Pool], worker: Callable[[Pool], Worker], count: int, config: EngineConfig
-) -> Generator[tuple[Sequence[Pool], Iterator[Outcome]], None, None]:
+) -> Generator[tuple[Sequence[Pool], Iterator[Outcome]]]:
     """The pools and outcomes of each pass over the inputs."""
     # Ray prints its notices of dead workers where a command's results go.
     with connected(config.address, config.cpus), redirect_stdout(sys.stderr):
@@ -40,9 +40,7 @@ def _nodes() -> dict[str, Node]:
     return {id: Node(r.get("CPU", 0), r.get("GPU", 0), r.get("memory", 0) / 1e9) for id, r in found.items()}
 
 
-def _until_done(
-    group: Sequence[Pool], worker: Callable[[Pool], Worker], count: int
-) -> Generator[Outcome, None, None]:
+def _until_done(group: Sequence[Pool], worker: Callable[[Pool], Worker], count: int) -> Generator[Outcome]:
     """Ray holds a lost node's batches until there is room to restart its actors, which may be never.
     So once the rest is done, those batches go through each pool in turn on the nodes that are left."""
     todo = np.ones(count, bool)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from talkover.evaluate.report import Report
 
 
-def evaluate(checkpoint: str, data: str, out: str, config: EvaluateConfig) -> "Report":
+def evaluate(checkpoint: str, data: str, out: str, config: EvaluateConfig) -> Report:
     """Score a checkpoint on a release, and write `report.json` and `report.html` in `out`.
 
     A finished report of this very work is returned as it is, and an interrupted run carries on.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError
 
@@ -12,7 +12,6 @@ from talkover.evaluate.metrics import Estimate
 from talkover.records import Record
 from talkover.text_files import read_text
 
-T = TypeVar("T")
 TRANSCRIPT = "output.json"
 TASKS: dict[str, tuple[str, int | None]] = {
     "pause.json": ("pause handling", None),
@@ -86,7 +85,7 @@ def score_folder(folder: Path) -> BenchReport:
     )
 
 
-def _read(path: Path, shape: TypeAdapter[T]) -> T:
+def _read[T](path: Path, shape: TypeAdapter[T]) -> T:
     try:
         return shape.validate_json(read_text(path))
     except ValidationError as error:

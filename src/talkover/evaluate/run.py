@@ -98,12 +98,12 @@ class Evaluation:
         return report
 
     @cached_property
-    def _model(self) -> "DuplexModel":
+    def _model(self) -> DuplexModel:
         from talkover.model import weights
 
         return weights.load(self.checkpoint, self.config.decoding)
 
-    def _baselines(self, tuning: Cases, cases: Cases) -> list["Baseline"]:
+    def _baselines(self, tuning: Cases, cases: Cases) -> list[Baseline]:
         from talkover.evaluate.baselines import Baseline
         from talkover.evaluate.detectors import Detectors
 
@@ -128,4 +128,4 @@ class Evaluation:
                     self._model, Lesson.of(row.timeline, row.tensors), own, self.config.decoding
                 )
                 self.out.write(name, _STEPS.dump_json(steps))
-            yield from map(score, own, _STEPS.validate_json(self.out.read(name)))
+            yield from map(score, own, _STEPS.validate_json(self.out.read(name)), strict=True)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count, islice
-from typing import Any, ClassVar, Generic, TypeVar, get_args
+from typing import Any, ClassVar, get_args
 
 import numpy as np
 
@@ -18,14 +18,13 @@ from talkover.release.columns import Row, to_json
 from talkover.release.reader import Release
 from talkover.store.folder import Folder
 
-OptionsT = TypeVar("OptionsT", bound=Config)
 TAR_SAMPLES = 500
 TRANSCRIPTS = frozenset(f"{speaker} transcripts" for speaker in get_args(Speaker))
 EVENT_LABELS = frozenset(f"{kind} labels" for kind in get_args(EventKind))
 TOOL_USE = frozenset({"tool calls", "tool results"})
 
 
-class Export(Generic[OptionsT]):
+class Export[OptionsT: Config]:
     Options: ClassVar[type[Config]] = Config
     """What `--set` may change."""
     holds: ClassVar[frozenset[str]]

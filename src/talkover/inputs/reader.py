@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -22,7 +22,6 @@ from talkover.inputs.tools import Toolbox
 from talkover.records import Script, Seed
 
 MAX_ID_BYTES = 120
-Input = TypeVar("Input", Seed, Script)
 log = logging.getLogger(__name__)
 
 
@@ -53,7 +52,9 @@ def _scripts(path: Path, rows: Iterable[Row]) -> Iterator[Script]:
     return _records(path, rows, partial(parse_script, toolbox=Toolbox(path.parent)))
 
 
-def _records(path: Path, rows: Iterable[Row], parse: Callable[[Any], Input]) -> Iterator[Input]:
+def _records[Input: (Seed, Script)](
+    path: Path, rows: Iterable[Row], parse: Callable[[Any], Input]
+) -> Iterator[Input]:
     with closing(_Ids()) as ids:
         for place, row in rows:
             try:
@@ -76,7 +77,7 @@ class _Ids:
         self._seen = sqlite3.connect("", check_same_thread=False)
         self._seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY COLLATE NOCASE, place) WITHOUT ROWID")
 
-    def claim(self, record: Input, place: str) -> Input:
+    def claim[Input: (Seed, Script)](self, record: Input, place: str) -> Input:
         """The record under a safe id that no earlier one has. One with no id is named by its content."""
         name = self._safe(record.id, place) or digest(record.model_dump(exclude_defaults=True))[:16]
         try:

@@ -61,7 +61,7 @@ def _nats(
     """For each word, the nats against it, scaled to a word of typical length, plus those for a word that
     should not be there on either side of it. Then the plain nats against its letters alone."""
     spellings = [aligner.spell(word.text) for word in words]
-    variants = {tuple(spellings), tuple(map(_as_letters, words, spellings))}
+    variants = {tuple(spellings), tuple(map(_as_letters, words, spellings, strict=True))}
     misfit, between = _losses(aligner.recogniser, scores, variants, _WORD_COSTS)
     within = misfit.copy()
     names = np.array([_is_name(word, before) for word, before in zip(words, [None, *words], strict=False)])
@@ -94,7 +94,7 @@ def _beside(words: np.ndarray) -> np.ndarray:
 
 def _losses(
     recogniser: Recogniser, scores: Wave, variants: set[tuple[str, ...]], costs: dict[str, int]
-) -> tuple[Wave, Wave]:
+) -> tuple[np.ndarray, np.ndarray]:
     tokens = recogniser.tokens | {_BLANK: recogniser.blank}
     lenient = scores.copy()
     for group, cost in costs.items():

@@ -108,7 +108,7 @@ class Listener:
     def _wrong_character(self, clip: Wave, words: Sequence[Word], reading: Reading) -> Verdict | None:
         errors = letter_errors(words, self._transcript(clip, words, reading, "zh"))
         pairs = errors[:-1] + errors[1:]
-        return above("wrong_words", pairs.max(), self.checks.max_wrong_letters, _unlike(words, pairs))
+        return above("wrong_words", int(pairs.max()), self.checks.max_wrong_letters, _unlike(words, pairs))
 
     def _transcript(
         self, clip: Wave, words: Sequence[Word], reading: Reading, language: Language

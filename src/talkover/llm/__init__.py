@@ -2,9 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Any, Protocol
 
 
 @dataclass(frozen=True)
@@ -47,14 +45,14 @@ class Surprise:
 
 
 Request = Line | Pick | Question | Surprise
-Exchange = Generator[Request, Any, T]
+type Exchange[T] = Generator[Request, Any, T]
 """Yields requests one at a time, is sent each answer, and returns its result. It is written as if it had
 the model to itself; the back end runs many at once. A request that gets no usable answer raises
 `SampleError` inside the exchange."""
 
 
 class LanguageModel(Protocol):
-    def run(self, exchanges: Sequence[Exchange[T]]) -> list[T]:
+    def run[T](self, exchanges: Sequence[Exchange[T]]) -> list[T]:
         """The result of each exchange, in order."""
         ...
 

@@ -12,7 +12,7 @@ from transformers import AutoTokenizer
 
 from talkover.errors import SampleError
 from talkover.hub import Model
-from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise, T
+from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise
 from talkover.llm.config import LLMConfig
 from talkover.llm.constraints import Constraints
 from talkover.llm.decoder import Decoder
@@ -64,7 +64,7 @@ class Embedded:
             tokenizer.encode(s, add_special_tokens=False) for s in frame.split("\0")
         )
 
-    def run(self, exchanges: Sequence[Exchange[T]]) -> list[T]:
+    def run[T](self, exchanges: Sequence[Exchange[T]]) -> list[T]:
         results: dict[int, T] = {}
         waiting = deque(enumerate(exchanges))
         active: list[_Slot] = []
@@ -100,7 +100,7 @@ class Embedded:
                         advance(slot, logits if slot.tail > 1 else logits[0].cpu())
         return [results[index] for index in range(len(exchanges))]
 
-    def _steps(self, exchange: Exchange[T]) -> Generator[_Read | int, Tensor, T]:
+    def _steps[T](self, exchange: Exchange[T]) -> Generator[_Read | int, Tensor, T]:
         """An exchange as the decoder sees it: a whole prompt or one more token out, logits back."""
         try:
             request = next(exchange)

@@ -11,7 +11,7 @@ from typing import Any
 import openai
 
 from talkover.errors import SampleError, TalkoverError
-from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise, T
+from talkover.llm import Exchange, Line, Pick, Question, Request, Surprise
 from talkover.llm.config import LLMConfig
 from talkover.store.meter import Meter
 
@@ -40,7 +40,7 @@ class Endpoint:
         self.client = self.client.with_options(max_retries=min(2, self.config.retries))
         self._chat(_PROBE, max_tokens=8)
 
-    def run(self, exchanges: Sequence[Exchange[T]]) -> list[T]:
+    def run[T](self, exchanges: Sequence[Exchange[T]]) -> list[T]:
         stopped = threading.Event()
 
         def drive(exchange: Exchange[T]) -> Any:
@@ -136,7 +136,7 @@ class Endpoint:
                 raise SampleError("refused_by_endpoint", self._without_key(error.message)) from None
             except openai.APIError as error:
                 raise self._outage(error) from None
-            except (ValueError, TypeError, AttributeError, IndexError):
+            except ValueError, TypeError, AttributeError, IndexError:
                 pass  # not a chat completion
             broken += 1
         raise TalkoverError(

@@ -29,7 +29,7 @@ class Memory:
 
     def shared(self, tokens: Sequence[int]) -> int:
         """How many of these tokens it has read already. Two are left, so that they too count as a prompt."""
-        return sum(takewhile(bool, map(eq, self.tokens[: self.read], tokens[:-2])))
+        return sum(takewhile(bool, map(eq, self.tokens[: self.read], tokens[:-2], strict=False)))
 
     def resume(self, tokens: Sequence[int], others: Sequence[Self]) -> list[int]:
         """Keep the longest start of `tokens` that this or another memory has, and return the rest."""

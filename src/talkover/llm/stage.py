@@ -7,8 +7,8 @@ from talkover.errors import SampleError
 from talkover.hub import Model
 from talkover.llm import Exchange, LanguageModel
 from talkover.llm.config import LLMConfig
-from talkover.records import Sample, Verdict
-from talkover.stage import ConfigT, Context, Hardware, Stage
+from talkover.records import Record, Sample, Verdict
+from talkover.stage import Context, Hardware, Stage
 from talkover.store.meter import Meter
 
 
@@ -28,7 +28,7 @@ def open_model(config: LLMConfig, hardware: Hardware, meter: Meter) -> LanguageM
     return Endpoint(config, meter)
 
 
-class LLMStage(Stage[ConfigT]):
+class LLMStage[ConfigT: Record](Stage[ConfigT]):
     """A stage that holds one exchange with a language model for each sample."""
 
     def __init__(self, config: ConfigT, context: Context, llm: LLMConfig, meter: Meter) -> None:

@@ -30,7 +30,7 @@ class Shape(Record):
     voiced: bool
     """Whether it learnt to make audio tokens."""
 
-    def check(self, release: "Release", vocabulary: "Vocabulary") -> None:
+    def check(self, release: Release, vocabulary: Vocabulary) -> None:
         """Refuse a release whose tensors mean something else to this network."""
         for name, value in token_format(release).items():
             if value != (own := getattr(self, name)):
@@ -39,7 +39,7 @@ class Shape(Record):
             raise TalkoverError(f"{release.folder} was made with another tokenizer than the model's")
 
 
-def token_format(release: "Release") -> dict[str, Any]:
+def token_format(release: Release) -> dict[str, Any]:
     recipe = release.manifest.recipe
     return {
         "codec": recipe["encode"]["codec"],
@@ -48,7 +48,7 @@ def token_format(release: "Release") -> dict[str, Any]:
     }
 
 
-def extends(one: "Vocabulary", other: "Vocabulary") -> bool:
+def extends(one: Vocabulary, other: Vocabulary) -> bool:
     """Whether the first has the other's words under the same ids, and perhaps more after them."""
     first, second = (json.loads(each.tokenizer_json)["model"]["vocab"] for each in (one, other))
     return one.text_size >= other.text_size and first == second

@@ -39,7 +39,7 @@ class Said(NamedTuple):
     left: Tensor
     """The chunks for which it plans to go on. The plan informs its control and binds nothing."""
 
-    def at(self, index: Any) -> "Said":
+    def at(self, index: Any) -> Said:
         return Said(*(part[index] for part in self))
 
 
@@ -54,7 +54,7 @@ class State(NamedTuple):
     """Logits of the word that the user has just ended."""
     gist: Tensor
 
-    def at(self, index: Any) -> "State":
+    def at(self, index: Any) -> State:
         return State(*(part[index] for part in self))
 
 

@@ -27,7 +27,7 @@ class File(Record):
     sha256: str
 
     @classmethod
-    def of(cls, path: str, data: bytes) -> "File":
+    def of(cls, path: str, data: bytes) -> File:
         return cls(path=path, size=len(data), sha256=hashlib.sha256(data).hexdigest())
 
     def damage(self, folder: Folder) -> str | None:
@@ -95,7 +95,7 @@ class Manifest(Record):
     recipe: dict[str, Any]
 
     @classmethod
-    def read(cls, folder: Folder) -> "Manifest":
+    def read(cls, folder: Folder) -> Manifest:
         origin = f"{folder}/{MANIFEST}"
         try:
             values = json.loads(folder.read(MANIFEST))
@@ -106,7 +106,7 @@ class Manifest(Record):
             return cls.model_validate(values)
         except ValidationError as error:
             raise explain(error, f"{origin} is damaged") from None
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise TalkoverError(f"{origin} is damaged, or is not a Talkover manifest") from None
 
     def checksums(self, stored: bytes) -> bytes:

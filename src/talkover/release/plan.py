@@ -5,8 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
-from typing import TypeVar
+from itertools import batched
 
 import pyarrow as pa
 
@@ -19,7 +18,6 @@ from talkover.release.shards import GROUP
 from talkover.store.ledger import ROWS_PER_GROUP, Entry, Tally
 from talkover.store.run import Run
 
-T = TypeVar("T")
 LEDGER_SCHEMA = pa.schema(dict.fromkeys(Fate.model_fields, pa.string()))
 
 
@@ -113,14 +111,13 @@ class Plan:
     def sample(self, id: str) -> Sample:
         return self.run.sample(*self.db.execute("SELECT key FROM chosen WHERE id = ?", (id,)).fetchone())
 
-    def fetch(self, read: Callable[[Blob], T], keys: Iterable[Blob]) -> Iterator[T]:
+    def fetch[T](self, read: Callable[[Blob], T], keys: Iterable[Blob]) -> Iterator[T]:
         """Read in order: from an object store, several at a time."""
         if self.run.folder.local:
             yield from map(read, keys)
             return
-        keys = iter(keys)
         with ThreadPoolExecutor(GROUP) as pool:
-            while batch := list(islice(keys, GROUP)):
+            for batch in batched(keys, GROUP, strict=False):
                 yield from pool.map(read, batch)
 
 

@@ -57,7 +57,7 @@ def publish(run: Run, entries: Iterable[Entry], config: ReleaseConfig) -> Publis
                 manifest = assemble(draft, plan, job, config, content)
                 draft.commit(manifest)
                 return Published(run.releases / f"v{draft.version}", manifest, fresh=True)
-            except (OSError, TalkoverError):
+            except OSError, TalkoverError:
                 if not settle(run.releases, draft.version):  # otherwise another job took this version
                     raise
             finally:

@@ -4,7 +4,7 @@ import hashlib
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import batched
 from typing import IO, Any
 
 import pyarrow as pa
@@ -44,8 +44,7 @@ def write_tables(folder: Folder, path: str, schema: pa.Schema, tables: Iterable[
 
 
 def write_shard(folder: Folder, path: str, rows: Iterator[dict[str, Any]]) -> File:
-    groups = iter(lambda: list(islice(rows, GROUP)), [])
-    return write_tables(folder, path, SCHEMA, map(to_table, groups))
+    return write_tables(folder, path, SCHEMA, map(to_table, batched(rows, GROUP, strict=False)))
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import socket
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
 
 import uvicorn
@@ -26,7 +25,6 @@ from talkover.review.guard import Guard
 from talkover.review.view import stereo
 
 MAX_BODY_BYTES = 16 << 10
-Body = TypeVar("Body", bound=Record)
 
 
 class Visit(Record):
@@ -55,7 +53,7 @@ def build_app(desk: Desk) -> Starlette:
     )
 
 
-def _post(path: str, kind: type[Body], act: Callable[[Body], object]) -> Route:
+def _post[Body: Record](path: str, kind: type[Body], act: Callable[[Body], object]) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
             body = kind.model_validate_json(await request.body())

@@ -93,5 +93,5 @@ def _parse(data: bytes, path: str) -> Decision:
         return Decision.model_validate(values)
     except ValidationError as error:
         raise explain(error, path) from None
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise TalkoverError(f"{path} is not a decision; restore it, or move it out of that folder") from None

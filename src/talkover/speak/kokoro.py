@@ -37,7 +37,7 @@ class Kokoro(Backend):
         return [self.model, Model(self.voice_files, (f"voices/{voice.base}.bin",), extras=())]
 
     @cached_property
-    def _network(self) -> tuple[Callable[[dict[str, np.ndarray]], Wave], "Styles", dict[str, int]]:
+    def _network(self) -> tuple[Callable[[dict[str, np.ndarray]], Wave], Styles, dict[str, int]]:
         import onnx
 
         from talkover.speak.generator import INPUTS, OUTPUT, Generator

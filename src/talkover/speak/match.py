@@ -71,7 +71,7 @@ class Match(Backend):
         return {base.name: self.piper.say(words, base, np.random.default_rng(0)) for base in BASES}
 
     @cached_property
-    def _candidates(self) -> list[tuple[Voice, float, float, "Tensor"]]:
+    def _candidates(self) -> list[tuple[Voice, float, float, Tensor]]:
         """Each base at each size, with its own pitch, pitch range and envelopes."""
         from talkover.speak.envelopes import envelopes
 
@@ -85,13 +85,13 @@ class Match(Backend):
         return candidates
 
     @lru_cache(maxsize=256)  # noqa: B019 (a back end lives as long as its worker)
-    def _fitted(self, voice: Voice) -> tuple[Voice, "EnvelopeMap"]:
+    def _fitted(self, voice: Voice) -> tuple[Voice, EnvelopeMap]:
         from talkover.speak.envelopes import EnvelopeMap, envelopes, mismatch
 
         recording = read_mono(self.blobs.get(given(voice.reference)))
         target, (pitch, pitch_range) = envelopes(recording), _pitch(recording, voice.name)
 
-        def distance(candidate: tuple[Voice, float, float, "Tensor"]) -> tuple[float, float]:
+        def distance(candidate: tuple[Voice, float, float, Tensor]) -> tuple[float, float]:
             base, middle, _, frames = candidate
             return max(abs(pitch - middle - np.log(base.size)), MAX_PITCH_SHIFT), mismatch(frames, target)
 

@@ -48,7 +48,7 @@ class Reference(Record):
     note: Note
 
     @classmethod
-    def read(cls, name: str, files: Sequence[Path], note: Note) -> "Reference":
+    def read(cls, name: str, files: Sequence[Path], note: Note) -> Reference:
         split = note.split or draws("voice", name).choices(SPLITS, (8, 1, 1))[0]
         return cls(
             name=name, files=tuple(files), audio=Blobs.key(_flac(files)), note=note.replace(split=split)

@@ -25,7 +25,7 @@ class Folder:
     def __str__(self) -> str:
         return self.url
 
-    def __truediv__(self, name: str) -> "Folder":
+    def __truediv__(self, name: str) -> Folder:
         return Folder(f"{self.url}/{name}")
 
     def path(self, name: str) -> str:
@@ -43,7 +43,7 @@ class Folder:
         """The file's bytes, or None if there is no such file."""
         try:
             return self.read(name)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     def names(self, name: str = "") -> list[str]:
@@ -51,7 +51,7 @@ class Folder:
         self.fs.invalidate_cache()
         try:
             paths = self.fs.ls(self.path(name), detail=False)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return []
         return sorted(path.rstrip("/").rpartition("/")[2] for path in paths)
 

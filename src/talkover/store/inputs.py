@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import batched
 
 from talkover.errors import TalkoverError
 from talkover.records import Blob, Sample
@@ -19,9 +19,9 @@ class Inputs:
     _open: tuple[int, list[bytes]] = (-1, [])
 
     @classmethod
-    def store(cls, samples: Iterable[Sample], blobs: Blobs) -> "Inputs":
-        inputs, stream = cls(), iter(samples)
-        while part := list(islice(stream, _PART)):
+    def store(cls, samples: Iterable[Sample], blobs: Blobs) -> Inputs:
+        inputs = cls()
+        for part in batched(samples, _PART, strict=False):
             lines = (sample.model_dump_json(exclude_defaults=True).encode() for sample in part)
             inputs.parts.append(blobs.put(b"\n".join(lines)))
             inputs.count += len(part)

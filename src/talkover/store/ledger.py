@@ -1,7 +1,7 @@
 """The ledger: one short row for each input of a job, saying how it ended."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from typing import IO, TYPE_CHECKING
 
 from pydantic import Field
@@ -35,7 +35,7 @@ class Entry(Record):
     """What reviewers changed, in a few words. Only entries that have been through review have it."""
 
     @classmethod
-    def of(cls, sample: Sample, key: Blob) -> "Entry":
+    def of(cls, sample: Sample, key: Blob) -> Entry:
         verdicts = sorted(sample.verdicts, key=lambda verdict: verdict.status != "rejected")
         return cls(
             id=sample.id,
@@ -70,7 +70,7 @@ class Tally(Record):
     def accepted_hours(self) -> float:
         return to_seconds(self.accepted_samples) / 3600
 
-    def counting(self, entry: Entry) -> "Tally":
+    def counting(self, entry: Entry) -> Tally:
         if entry.status == "accepted":
             more = {
                 "accepted_samples": self.accepted_samples + entry.length,
@@ -89,7 +89,7 @@ def _plus(counts: dict[str, int], names: Iterable[str]) -> dict[str, int]:
     return counts
 
 
-def _schema() -> "pa.Schema":
+def _schema() -> pa.Schema:
     import pyarrow as pa
 
     types = {"reasons": pa.list_(pa.string()), "events": pa.list_(pa.string()), "length": pa.int64()}
@@ -102,7 +102,7 @@ def write_ledger(file: IO[bytes], entries: Iterable[Entry]) -> None:
 
     rows = (entry.model_dump() for entry in entries)
     with pq.ParquetWriter(file, _schema()) as writer:
-        while group := list(islice(rows, ROWS_PER_GROUP)):
+        for group in batched(rows, ROWS_PER_GROUP, strict=False):
             writer.write_table(pa.Table.from_pylist(group, writer.schema))
 
 

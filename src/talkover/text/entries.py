@@ -1,6 +1,6 @@
 """The rows of the lexicon files."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -14,7 +14,6 @@ from talkover.records import Language, Record
 Weight = Annotated[float, BeforeValidator(fraction), Field(ge=0, le=1e9)]
 Name = Annotated[str, BeforeValidator(str.lower)]
 Kind = Literal["filler", "marker", "false_start", "distractor", "denial", "padding"]
-Entry = TypeVar("Entry", bound=Record)
 
 
 class Backchannel(Record):
@@ -50,7 +49,7 @@ class Pronunciation(Record):
     letters: Name
 
 
-def read_entries(file: TextFile, entry: type[Entry]) -> list[Entry]:
+def read_entries[Entry: Record](file: TextFile, entry: type[Entry]) -> list[Entry]:
     if len(file.text) > MAX_DOCUMENT:
         raise TalkoverError(f"{file.name}: a lexicon may hold {MAX_DOCUMENT >> 20} MB")
     required = [name for name, field in entry.model_fields.items() if field.is_required()]

@@ -41,7 +41,7 @@ class Lexicon(Config):
             self._in(language)
         return self
 
-    def _in(self, language: Language) -> "_OneLanguage":
+    def _in(self, language: Language) -> _OneLanguage:
         if language == "en":
             return _parsed(self.backchannels_en, self.phrases_en, self.intents, self.spellings)
         return _parsed(self.backchannels_zh, self.phrases_zh, self.intents, self.spellings)

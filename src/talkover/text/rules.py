@@ -56,7 +56,7 @@ class Rules:
 
         return register
 
-    def include(self, *others: "Rules") -> None:
+    def include(self, *others: Rules) -> None:
         self._rules += [rule for other in others for rule in other._rules]
 
     @cached_property

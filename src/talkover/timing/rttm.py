@@ -25,7 +25,7 @@ def read_rttm(file: Path) -> Iterator[Activity]:
             start, duration, speaker = float(fields[3]), float(fields[4]), fields[7]
             if not 0 <= duration < math.inf or not math.isfinite(start):
                 raise ValueError
-        except (IndexError, ValueError):
+        except IndexError, ValueError:
             raise TalkoverError(
                 f"{file}, line {number}: expected `SPEAKER file channel start duration <NA> <NA> speaker`"
             ) from None

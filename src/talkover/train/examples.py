@@ -53,7 +53,7 @@ class Batch:
         return Said(self.shown_control, self.shown_anchor, self.shown_action, self.left)
 
     @classmethod
-    def join(cls, examples: Sequence["Batch"], device: torch.device) -> "Batch":
+    def join(cls, examples: Sequence[Batch], device: torch.device) -> Batch:
         columns = ([getattr(example, field.name) for example in examples] for field in fields(cls))
         return cls(*(pad_sequence(column, batch_first=True).to(device) for column in columns))
 

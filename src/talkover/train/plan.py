@@ -26,7 +26,7 @@ class Plan:
     fingerprint: str
 
     @classmethod
-    def make(cls, release: str, out: str, config: TrainConfig) -> "Plan":
+    def make(cls, release: str, out: str, config: TrainConfig) -> Plan:
         asked = (*config.curriculum, Phase(release=release, epochs=config.epochs))
         releases = [Release(phase.release) for phase in asked]
         main = releases[-1]

@@ -64,9 +64,8 @@ def grow(
         ]
         kinds = list(pools.values())
         drawn = [rng.choices(kinds, [len(pool) for pool in kinds])[0] for rng in rngs]
-        for pool, new in zip(
-            drawn, model.run(list(map(_invent, drawn, [prompts] * _BATCH, rngs))), strict=True
-        ):
+        exchanges = [_invent(pool, prompts, rng) for pool, rng in zip(drawn, rngs, strict=True)]
+        for pool, new in zip(drawn, model.run(exchanges), strict=True):
             if new and total < count and known.add(new):
                 pool.append(new)
                 total += 1
