@@ -1,6 +1,6 @@
 # docker build -t talkover .                                 for CPUs
 # docker build -t talkover --build-arg TORCH=cu130 .         for CUDA: PyTorch's wheel brings its libraries
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-bookworm
 ARG TORCH=cpu
 
 # KubeRay's health checks call wget.

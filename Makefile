@@ -1,5 +1,6 @@
 # `make run` and `make test` set up all they need. Pass flags as in: make run ARGS="--limit 4"
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
+WHISPERX_PYTHON ?= python3.13
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
@@ -31,8 +32,8 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
 	touch $@ $(VENV)/.core
 
-# WhisperX pins older libraries than Talkover's, so it has an environment of its own.
+# WhisperX needs an older Python and older libraries, so it has an environment of its own.
 $(VENV)/whisperx/.ready: | $(BIN)/python
-	$(PYTHON) -m venv $(@D)
+	$(WHISPERX_PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet whisperx==3.8.6
 	touch $@
