@@ -134,10 +134,10 @@ class Endpoint:
                     raise self._outage(error) from None
                 self._chat(_PROBE, max_tokens=8)  # some hosts answer 400 to everything once credit runs out
                 raise SampleError("refused_by_endpoint", self._without_key(error.message)) from None
-            except openai.APIError as error:
-                raise self._outage(error) from None
             except ValueError, TypeError, AttributeError, IndexError:
                 pass  # not a chat completion
+            except openai.APIError as error:
+                raise self._outage(error) from None
             broken += 1
         raise TalkoverError(
             f"llm.endpoint {self.config.endpoint} sent {broken} empty, cut or malformed replies in a row"
