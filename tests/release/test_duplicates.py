@@ -2,6 +2,7 @@ import random
 import sqlite3
 
 from builders import build_sample, build_timeline, commit_samples
+from publishing import cut
 
 from talkover.records import Sample, Script, Turn
 from talkover.release.duplicates import BANDS, BUCKET, SeenScripts, script_words, signature
@@ -38,7 +39,7 @@ def test_words_ignore_case_and_punctuation_and_split_chinese():
     assert script_words(sample) == ["ok", "好", "的", "wifi"]
 
 
-def test_the_published_twin_stays_or_else_the_training_one(tmp_path, cut):
+def test_the_published_twin_stays_or_else_the_training_one(tmp_path):
     run = Run(tmp_path)
     twins = [("a", "test", "x"), ("b", "train", "x"), ("c", "test", "y"), ("d", "train", "y")]
     samples = [build_sample(run.blobs, id, split, timeline=build_timeline(key)) for id, split, key in twins]

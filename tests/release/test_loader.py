@@ -7,6 +7,7 @@ import torch
 from builders import build_sample, commit_samples, segment
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from publishing import cut
 from torch.utils.data import DataLoader
 
 from talkover.errors import TalkoverError
@@ -18,7 +19,7 @@ IDS = sorted(f"s{number}" for number in range(53))
 
 
 @pytest.fixture(scope="module")
-def many(tmp_path_factory, cut):
+def many(tmp_path_factory):
     run = Run(tmp_path_factory.mktemp("many"))
     timeline = Timeline(length=2 * CHUNK, segments=(segment("user", 0, "hello"),), events=())
     sample = build_sample(run.blobs, timeline=timeline)

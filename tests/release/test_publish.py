@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 import soundfile
 from builders import build_run, build_sample, commit_samples, tones
+from publishing import cut
 
 from talkover.encode.tensors import Tensors
 from talkover.errors import TalkoverError
@@ -60,7 +61,7 @@ def test_pyarrow_and_soundfile_alone_read_a_row(published):
     assert f"assistant: {hidden['text']}\n" in row["transcript"]
 
 
-def test_datasets_opens_releases_with_empty_splits_and_no_assistant(published, tmp_path, cut):
+def test_datasets_opens_releases_with_empty_splits_and_no_assistant(published, tmp_path):
     import datasets
 
     sparse = cut(build_run(tmp_path / "run", accepted=2, assistant_audio=False)).folder.url
@@ -90,7 +91,7 @@ print(found.version, found.fresh, {{"great_expectations", "torch"}} & set(sys.mo
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1 False set()\n"
 
 
-def test_a_new_version_reuses_shards_and_differs_by_the_decisions(location, cut):
+def test_a_new_version_reuses_shards_and_differs_by_the_decisions(location):
     run = build_run(location, accepted=4, flagged=1)
     first = cut(run)
     second = cut(run, {"s4": "accepted", "s3": "rejected"})
@@ -107,7 +108,7 @@ def test_a_new_version_reuses_shards_and_differs_by_the_decisions(location, cut)
     assert sorted(row.id for row in new.rows(audio=True)) == ["s0", "s1", "s2", "s4"]
 
 
-def test_diff_names_the_changed_part_and_setting_and_v1_is_untouched(tmp_path, cut):
+def test_diff_names_the_changed_part_and_setting_and_v1_is_untouched(tmp_path):
     run = build_run(tmp_path, accepted=3)
     first = cut(run)
     before = files(first.folder)
@@ -122,7 +123,7 @@ def test_diff_names_the_changed_part_and_setting_and_v1_is_untouched(tmp_path, c
     assert files(first.folder) == before
 
 
-def test_a_damaged_shard_is_written_afresh_rather_than_reused(tmp_path, cut):
+def test_a_damaged_shard_is_written_afresh_rather_than_reused(tmp_path):
     run = build_run(tmp_path, accepted=1, flagged=1)
     first = cut(run)
     Path(first.folder.path(first.manifest.shards[0].path)).write_bytes(b"rot")
@@ -130,12 +131,12 @@ def test_a_damaged_shard_is_written_afresh_rather_than_reused(tmp_path, cut):
     assert not list(release.damage()) and len(list(release.rows())) == 2
 
 
-def test_nothing_accepted_says_why(tmp_path, cut):
+def test_nothing_accepted_says_why(tmp_path):
     with pytest.raises(TalkoverError, match=r"2 rejected for naturalness, 1 flagged .* review"):
         cut(build_run(tmp_path, accepted=0, flagged=1, rejected=2))
 
 
-def test_pages_keep_users_text_as_text_and_say_when_the_judge_was_off(tmp_path, cut):
+def test_pages_keep_users_text_as_text_and_say_when_the_judge_was_off(tmp_path):
     run = Run(tmp_path)
     sample = build_sample(run.blobs, "<script>alert(1)</script>{{ 7*7 }}")
     voice = sample.voices["user"].replace(licence="a | <b>\nc")
@@ -147,7 +148,7 @@ def test_pages_keep_users_text_as_text_and_say_when_the_judge_was_off(tmp_path, 
     assert "The judge was off" in report and "The judge was off" in card
 
 
-def test_the_card_gives_each_model_its_licence_or_says_that_it_is_unknown(tmp_path, cut):
+def test_the_card_gives_each_model_its_licence_or_says_that_it_is_unknown(tmp_path):
     run = build_run(tmp_path, accepted=1)
     models = {"kyutai/mimi@abc": "abc", "coqui/XTTS-v2": "def", "someone/aligner": "123"}
     run.adopt(run.job().replace(models=models))
@@ -157,7 +158,7 @@ def test_the_card_gives_each_model_its_licence_or_says_that_it_is_unknown(tmp_pa
     assert "| someone/aligner | 123 | unknown" in card
 
 
-def test_a_release_names_no_server_or_folder(tmp_path, cut):
+def test_a_release_names_no_server_or_folder(tmp_path):
     run, prompt = Run(tmp_path), {"name": "prompt.txt", "text": "/slash/first"}
     places = {
         "llm": {"endpoint": "http://private-host:8000/v1", "model": "/home/private/writer"},

@@ -1,5 +1,6 @@
 import pytest
 from builders import build_run, build_sample, commit_samples, segment
+from publishing import cut
 
 from talkover.encode.tensors import Tensors, store_arrays
 from talkover.errors import TalkoverError
@@ -8,7 +9,7 @@ from talkover.release.config import ReleaseConfig
 from talkover.store.run import Run
 
 
-def test_each_broken_expectation_is_named_and_nothing_is_published(tmp_path, cut):
+def test_each_broken_expectation_is_named_and_nothing_is_published(tmp_path):
     run = Run(tmp_path)
     a, b, c, d = (build_sample(run.blobs, *args) for args in [("a",), ("b", "test"), ("c",), ("d",)])
     cut(commit_samples(run, [d]))
@@ -33,7 +34,7 @@ def test_each_broken_expectation_is_named_and_nothing_is_published(tmp_path, cut
     assert run.releases.names() == ["v1"]
 
 
-def test_missing_events_fail_only_if_they_were_asked_for(tmp_path, cut):
+def test_missing_events_fail_only_if_they_were_asked_for(tmp_path):
     run = Run(tmp_path)
     turns = tuple(segment(("user", "assistant")[n % 2], n * 0.32, "yes") for n in range(8))
     plain = build_sample(run.blobs, timeline=Timeline(length=17 * CHUNK, segments=turns, events=()))
@@ -52,7 +53,7 @@ def test_missing_events_fail_only_if_they_were_asked_for(tmp_path, cut):
         ("{type: expect_column_values_to_not_be_null, kwargs: {column: secs}}", '"secs"'),
     ],
 )
-def test_a_users_own_suite(tmp_path, cut, expectation, message):
+def test_a_users_own_suite(tmp_path, expectation, message):
     (suite := tmp_path / "mine.yaml").write_text(f"table: samples\nexpectations: [{expectation}]")
     with pytest.raises(TalkoverError, match=message):
         cut(build_run(tmp_path / "run", accepted=1), suites={"ranges": suite})
