@@ -13,7 +13,7 @@ import numpy as np
 import soundfile
 import torch
 import transformers as tf
-from piper import PiperVoice
+from piper_tts import PiperVoice
 
 from talkover.align.config import AlignConfig
 from talkover.align.whisperx import WhisperX

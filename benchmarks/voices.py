@@ -112,7 +112,7 @@ def word_error_rate(said):
 def speed(scripts):
     """CPU time a second of audio, on one thread, with the models loaded."""
     import onnxruntime
-    from piper import PiperConfig, PiperVoice
+    from piper_tts import PiperConfig, PiperVoice
 
     speak = stage()
     linda = speak.cast.voices["linda"]

@@ -28,7 +28,7 @@ def closed(words: Sequence[Word]) -> list[Word]:
 @cache
 def _espeak() -> Any:
     """eSpeak's state belongs to the process, and setting it up again frees tables that may be in use."""
-    from piper.phonemize_espeak import EspeakPhonemizer
+    from piper_tts.phonemize_espeak import EspeakPhonemizer
 
     return EspeakPhonemizer()
 
