@@ -1,5 +1,5 @@
 # docker build -t talkover .                                 for CPUs
-# docker build -t talkover --build-arg TORCH=cu130 .         for CUDA: PyTorch's wheel brings its libraries
+# docker build -t talkover --build-arg TORCH=cu132 .         for CUDA: PyTorch's wheel brings its libraries
 FROM python:3.14-slim-bookworm
 ARG TORCH=cpu
 
