@@ -10,7 +10,7 @@ import argparse
 import sys
 import time
 from functools import partial
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -57,10 +57,6 @@ def timed(name, work, inputs=lambda number: ()):
     print(f"  {name}: {median(seconds[1:]):.2f} s (the first pass {seconds[0]:.2f} s)", flush=True)
 
 
-def batches(items):
-    return (items[at : at + BATCH] for at in range(0, len(items), BATCH))
-
-
 def noise(number, count, shortest, longest, rate):
     rng = np.random.default_rng(number)
     sizes = rng.integers(shortest * rate, longest * rate, count)
@@ -91,7 +87,9 @@ class Trials:
         tokenizer = tf.AutoTokenizer.from_pretrained(self.folder / EMBEDDED_MODEL, padding_side="left")
 
         def run(model):
-            for batch in batches([[{"role": "user", "content": text}] for text in texts]):
+            for batch in batched(
+                [[{"role": "user", "content": text}] for text in texts], BATCH, strict=False
+            ):
                 options = {"add_generation_prompt": True, "padding": True, "return_tensors": "pt"}
                 work(model, tokenizer.apply_chat_template(batch, **options).to("cuda"))
 

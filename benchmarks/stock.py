@@ -8,6 +8,7 @@ credited with all the hours that Talkover accepted.
 import time
 from collections import Counter
 from contextlib import contextmanager
+from itertools import batched
 
 import numpy as np
 import soundfile
@@ -27,10 +28,6 @@ from talkover.stage import Hardware
 tf.logging.set_verbosity_error()
 BATCH = 16
 VOICES = {"user": "john", "assistant": "ljspeech", "bystander": "john"}
-
-
-def batches(items):
-    return (items[at : at + BATCH] for at in range(0, len(items), BATCH))
 
 
 def transcript(sample):
@@ -60,7 +57,7 @@ class Stock:
                 chats, add_generation_prompt=True, padding=True, return_tensors="pt"
             )
 
-        for batch in batches(samples):
+        for batch in batched(samples, BATCH, strict=False):
             with self.timed("write"):
                 asks = [f"Write a spoken dialogue about {s.seed.topic}. {s.seed.scenario}" for s in batch]
                 length = max(len(tokenizer.encode(transcript(sample))) for sample in batch)
@@ -93,7 +90,7 @@ class Stock:
                 narrow = [resample(wave, 22_050, 16_000) for wave in waves]
                 aligner.align(narrow, [[word.text for word in words] for _, words in said])
             with self.timed("check"):
-                for batch in batches(narrow):
+                for batch in batched(narrow, BATCH, strict=False):
                     features = processor(batch, sampling_rate=16_000, return_tensors="pt").input_features
                     whisper.generate(features, language="en", max_new_tokens=80)
             with self.timed("encode"):
