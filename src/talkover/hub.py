@@ -42,8 +42,10 @@ class Model:
         return [pattern for pattern in self.files if not any(folder.glob(pattern))]
 
     def _download(self) -> Path:
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import constants, snapshot_download
 
+        # Users of a mirror set this to decades, and the HTTP client overflows on more than 24 days.
+        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
         repo, _, revision = self.name.partition("@")
 
         def snapshot(cached: bool) -> Path:
