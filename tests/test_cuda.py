@@ -7,6 +7,7 @@ import pytest
 import soundfile
 import torch
 from duplex import tiny_backbone, tiny_release
+from exchanges import one
 from safetensors.torch import load_file
 from untrained import untrained
 
@@ -34,10 +35,6 @@ TEXT = "The capital of France is Paris, and the capital of Italy is Rome. The ca
 
 def noises(*lengths):
     return [np.random.default_rng(length).normal(0, 0.1, length).astype(np.float32) for length in lengths]
-
-
-def one(request):
-    return (yield request)
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 import torch
+from exchanges import one
 from transformers import AutoModelForCausalLM
 
 from talkover.hub import Model
@@ -22,10 +23,6 @@ TEXT = "The capital of France is Paris, and the capital of Italy is Rome. The ca
 @pytest.fixture(scope="module")
 def model():
     return Embedded(LLMConfig(model=SMALL, concurrency=3), Hardware())
-
-
-def one(request):
-    return (yield request)
 
 
 def test_packed_decoding_equals_transformers_and_int8_stays_close(model):

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 from chat_server import chat_server, completion
+from exchanges import one
 
 from talkover.errors import SampleError, TalkoverError
 from talkover.llm import Line, Pick, Question
@@ -12,10 +13,6 @@ from talkover.store.folder import Folder
 from talkover.store.meter import Meter
 
 LINE = Line("Write.", "User:", seed=1)
-
-
-def one(request):
-    return (yield request)
 
 
 @pytest.fixture
