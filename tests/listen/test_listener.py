@@ -31,6 +31,14 @@ def test_clean_speech_passes_with_hums_names_and_codes(listener, text):
 
 
 @pytest.mark.parametrize(
+    "expected", [SENTENCE, SENTENCE.replace("two", "nine"), SENTENCE[:20], f"{SENTENCE} Thanks.", "No, no."]
+)
+def test_whisper_writes_what_it_hears_whatever_is_expected(listener, expected):
+    clip = resample(say(SENTENCE), RATE, 16_000)
+    assert listener.whisper.transcribe(clip, "en", 48_000, expected) == SENTENCE
+
+
+@pytest.mark.parametrize(
     ("old", "new"), [(" station", ""), ("station", "station today"), ("two", "nine"), ("little ", "")]
 )
 def test_a_swallowed_added_or_swapped_word_is_caught(listener, old, new):

@@ -1,5 +1,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -120,8 +121,10 @@ class Listener:
             if end - cuts[-1] > WINDOW - _PADDING and len(clip) - cuts[-1] > WINDOW:
                 cuts.append(end)
         for padding in (_PADDING, WINDOW):
-            parts = (self.whisper.transcribe(part, language, padding) for part in np.split(clip, cuts[1:]))
-            heard = to_words(" ".join(parts), language)
+            transcribe = partial(self.whisper.transcribe, padding=padding, expected=spoken_text(words))
+            heard = to_words(
+                " ".join(transcribe(part, language) for part in np.split(clip, cuts[1:])), language
+            )
             if abs(len(heard) - len(words)) <= 1 + len(words) // 5:
                 break
         return heard

@@ -13,6 +13,7 @@ from talkover.stage import Hardware
 
 WINDOW = 30 * MODEL_RATE
 _TOKENS_PER_SECOND = 10
+_GUESSED = 12  # tokens, which take about as long again as one does
 # Whisper copies the style of what came before: hesitations kept, and simplified characters.
 _PROMPTS = {"en": " Um, let me see. Mm-hmm. Uh, yeah, okay.", "zh": "嗯，以下是普通话的句子。"}
 
@@ -22,8 +23,8 @@ class Whisper:
         self.model, self.hardware = Model(name), hardware
 
     @cached_property
-    def _parts(self) -> tuple[Any, Any, list[int]]:
-        """The processor, the network, and the tokens that it may not write."""
+    def _parts(self) -> tuple[Any, Any, Any]:
+        """The processor, the network, and a bias against the tokens that it may not write."""
         import torch
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
         from transformers.utils import logging
@@ -41,12 +42,11 @@ class Whisper:
             quantize(network)
         # Without digits it writes numbers as they were said.
         end = processor.tokenizer.eos_token_id
-        banned = [
-            i
-            for token, i in processor.tokenizer.get_vocab().items()
-            if i > end or re.search("[0-9$%]", token)
-        ]
-        return processor, network, banned + network.generation_config.suppress_tokens
+        vocabulary = processor.tokenizer.get_vocab()
+        banned = [i for token, i in vocabulary.items() if i > end or re.search("[0-9$%]", token)]
+        bias = torch.zeros(network.config.vocab_size, device=network.device)
+        bias[banned + network.generation_config.suppress_tokens] = -torch.inf
+        return processor, network, bias
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
@@ -56,12 +56,15 @@ class Whisper:
         """Whether an English word is frequent enough to have a token of its own."""
         return "Ġ" + re.split("['-]", word.lower())[0] in self._vocabulary
 
-    def transcribe(self, wave: Wave, language: Language, padding: int = WINDOW) -> str:
+    def transcribe(self, wave: Wave, language: Language, padding: int = WINDOW, expected: str = "") -> str:
         """The words in at most a `WINDOW` of audio. Whisper learnt from audio padded to a full window,
-        and is much faster, but a little worse, with less `padding`."""
+        and is much faster, but a little worse, with less `padding`.
+
+        The `expected` text only saves time: its tokens are tried several at once, and kept as far as
+        they are those that Whisper would have chosen."""
         import torch
 
-        processor, network, banned = self._parts
+        processor, network, bias = self._parts
         tokenizer = processor.tokenizer
         length = min(WINDOW, len(wave) + padding) // FRAME * FRAME
         mel = processor.feature_extractor(
@@ -69,20 +72,30 @@ class Whisper:
         )
         task = f"<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
         step = tokenizer.encode(f"<|startofprev|>{_PROMPTS[language]}{task}", add_special_tokens=False)
-        tokens: list[int] = []
-        cache = None
+        likely, tokens = tokenizer.encode(f" {expected}".rstrip(), add_special_tokens=False), list[int]()
+        cache, limit = None, 8 + _TOKENS_PER_SECOND * len(wave) // MODEL_RATE
         with torch.inference_mode():
             audio = _encode(network.model.encoder, mel.input_features.to(network.device, network.dtype))
-            for _ in range(8 + _TOKENS_PER_SECOND * len(wave) // MODEL_RATE):
-                ids = torch.tensor([step], device=network.device)
+            while len(tokens) < limit and tokenizer.eos_token_id not in tokens:
+                guess = _following(tokens, likely)
+                ids = torch.tensor([step + guess], device=network.device)
                 out = network.model.decoder(ids, encoder_hidden_states=audio, cache=cache, use_cache=True)
-                scores = network.proj_out(out.last_hidden_state[0, -1:])[0]
-                scores[banned] = -torch.inf
-                step, cache = [int(scores.argmax())], out.cache
-                if step == [tokenizer.eos_token_id]:
-                    break
-                tokens += step
-        return tokenizer.decode(tokens, clean_up_tokenization_spaces=False).strip()
+                scores = network.proj_out(out.last_hidden_state[0, len(step) - 1 :])
+                chosen = (scores + bias).argmax(1).tolist()
+                right = next(at for at, token in enumerate(chosen) if [token] != guess[at : at + 1])
+                tokens += chosen[: right + 1]
+                step, cache = tokens[-1:], out.cache
+                if right < len(guess):
+                    cache.crop(right - len(guess))
+        options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False}
+        return tokenizer.decode(tokens[:limit], **options).strip()
+
+
+def _following(tokens: list[int], likely: list[int]) -> list[int]:
+    """What comes next in the likely text, from the nearest place where it has the last token."""
+    places = [at + 1 for at, token in enumerate(likely) if [token] == tokens[-1:]] if tokens else [0]
+    start = min(places, key=lambda at: abs(at - len(tokens)), default=len(likely))
+    return likely[start : start + _GUESSED]
 
 
 def _encode(encoder: Any, mel: Any) -> Any:
