@@ -51,7 +51,10 @@ class Wav2Vec2:
         length, direction = (
             self.weights[k] for k in sorted(self.weights) if _POSITIONS in k and "weight" in k
         )
-        self.weights[f"{_POSITIONS}.weight"] = direction * (length / direction.norm(dim=(0, 1), keepdim=True))
+        kernel = direction.float() * (length / direction.float().norm(dim=(0, 1), keepdim=True))
+        spectra = torch.fft.rfft(kernel.flip(2), 2 * kernel.shape[2])
+        self.spectra = spectra.unflatten(0, (-1, kernel.shape[1])).permute(3, 0, 2, 1).contiguous()
+        """The positional convolution, as [frequencies, groups, inputs, outputs]."""
         self.convolutions = list(zip(self.config["conv_kernel"], self.config["conv_stride"], strict=True))
         names = [found[1] for key in self.weights if (found := _PRODUCT.fullmatch(key))]
         self.products = dict(zip(names, self.pool.map(self._product, names), strict=True))
@@ -123,13 +126,13 @@ class Wav2Vec2:
         return partial(F.linear, weight=weight.to(self.dtype), bias=bias.to(self.dtype))
 
     def _positions(self, x: Tensor) -> Tensor:
-        mixed = F.conv1d(
-            x.T[None],
-            *self._pair(_POSITIONS),
-            padding=self.config["num_conv_pos_embeddings"] // 2,
-            groups=self.config["num_conv_pos_embedding_groups"],
-        )
-        return F.gelu(mixed[0, :, : len(x)].T)
+        """So long a kernel is four times as quick by FFT, over blocks that overlap by its length."""
+        size, groups = len(self.spectra) - 1, self.spectra.shape[1]
+        padded = F.pad(x.float(), (0, 0, size // 2, size - size // 2 + -len(x) % size))
+        blocks = torch.fft.rfft(padded.unfold(0, 2 * size, size)).unflatten(1, (groups, -1))
+        product = (blocks.permute(3, 1, 0, 2).contiguous() @ self.spectra).permute(2, 1, 3, 0).flatten(1, 2)
+        mixed = torch.fft.irfft(product)[..., size - 1 : -1].mT.flatten(0, 1)[: len(x)]
+        return F.gelu(mixed.to(self.dtype) + self.weights[f"{_POSITIONS}.bias"])
 
     def _attention(self, name: str, lengths: list[int], x: Tensor) -> Tensor:
         packed = self.products[f"{name}.q_proj"](x)
