@@ -1,16 +1,20 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import torch
 from transformers import MimiModel
 
-from talkover.encode.codec import Codec
+from talkover import winograd
+from talkover.encode.codec import Codec, _elu
 from talkover.hub import Model
 from talkover.records import CHUNK, RATE
 
 
-@pytest.fixture(scope="module")
-def codec():
-    return Codec()
+@pytest.fixture(scope="module", params=["direct", "winograd"])
+def codec(request):
+    with patch.object(winograd, "_WANTED", request.param == "winograd"):
+        return Codec()
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +58,11 @@ def test_bf16_keeps_most_first_codes(wave, codes):
 def test_later_audio_changes_no_earlier_code(codec, wave, codes):
     (changed,) = codec.encode(np.concatenate([wave[: 10 * CHUNK], wave[: 10 * CHUNK][::-1]]))
     assert np.array_equal(changed[:10], codes[:10]) and not np.array_equal(changed[10], codes[10])
+
+
+def test_elu_is_pytorchs():
+    x = torch.cat([torch.linspace(-30, 5, 10_000), torch.tensor([-1e30, -1e-20, 0, 1e30])])
+    np.testing.assert_allclose(_elu(x.numpy()), torch.nn.functional.elu(x), rtol=1e-6)
 
 
 def test_a_part_chunk_is_filled(codec, wave):

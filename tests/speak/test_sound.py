@@ -5,6 +5,7 @@ import onnx
 import pytest
 import torch
 
+from talkover import winograd
 from talkover.audio import resample, to_bytes
 from talkover.errors import TalkoverError
 from talkover.records import RATE
@@ -26,7 +27,9 @@ def pitch(wave):
     return np.exp(np.median(track_pitch(wave)[2]))
 
 
-def test_the_vocoder_gives_what_pipers_own_graph_gives(studio, monkeypatch):
+@pytest.mark.parametrize("tiled", [False, True])
+def test_the_vocoder_gives_what_pipers_own_graph_gives(studio, monkeypatch, tiled):
+    monkeypatch.setattr(winograd, "_WANTED", tiled)
     (files,) = studio.models([studio.config.voices["linda"]])
     model = onnx.load(files.path / files.files[0])
     latent = np.random.default_rng(0).standard_normal((1, 192, 144), np.float32)
@@ -114,5 +117,6 @@ def test_the_generator_gives_what_kokoros_own_graph_gives(studio, monkeypatch, d
     kinds = {tensor.name: tensor.type.tensor_type.elem_type for tensor in model.graph.input}
     *given, own = session(model, kinds, [*generator.INPUTS, generator.OUTPUT], Hardware()).run(None, inputs)
     monkeypatch.setattr(generator, "precision", lambda device: dtype)
+    monkeypatch.setattr(winograd, "_WANTED", True)
     error = generator.Generator(model, Hardware())(*given) - own
     assert 20 * np.log10(own.std() / error.std()) > decibels

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import torch
+from numba import vectorize
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
@@ -16,6 +17,7 @@ from talkover.hub import Model
 from talkover.packed import PackedLinear, swap_linears
 from talkover.records import CHUNK, chunk_count
 from talkover.stage import Hardware
+from talkover.winograd import Winograd, pays
 
 Codes = NDArray[np.int16]
 """[chunks, 2, codebooks]"""
@@ -23,6 +25,7 @@ Codes = NDArray[np.int16]
 _BLOCK = 64  # chunks at a time, which bounds memory and gives the wide late layers enough rows
 _WINDOW = 4  # chunks at a time in the early layers, whose activations then stay in the CPU's cache
 _EARLY_LAYERS = 9
+_TILED_LAYERS = 11  # that give whole `winograd.TILE`s a chunk, so that no later chunk touches their rounding
 _GPU_STREAMS = 32  # a CPU takes one at a time, so that it can skip each one's silences
 _NARROW = 128  # input features
 _REACH = 3  # after this many silent chunks, the convolutions have forgotten all sound
@@ -44,7 +47,9 @@ class Codec:
         for weight in encoder.parameters():  # and not its buffers, as positions need all their bits
             weight.data = weight.data.to(self.dtype)
         swap_linears(encoder, PackedLinear)
-        self.kernels = {layer: _kernel(layer) for layer in encoder.modules() if isinstance(layer, MimiConv1d)}
+        tiled = set(encoder.encoder_seanet.layers[:_TILED_LAYERS].modules())
+        convolutions = (layer for layer in encoder.modules() if isinstance(layer, MimiConv1d))
+        self.kernels = {layer: _kernel(layer, layer in tiled) for layer in convolutions}
 
     def stream(self) -> Encoder:
         return Encoder(self)
@@ -68,11 +73,15 @@ class Codec:
         return self.mimi.decode(frames[None]).audio_values[0, 0, : len(codes) * CHUNK].cpu().numpy()
 
 
-def _kernel(layer: MimiConv1d) -> Callable[[Tensor], Tensor]:
+def _kernel(layer: MimiConv1d, tiled: bool) -> Callable[[Tensor], Tensor]:
     """The layer over [streams, time, features]. PyTorch lays a convolution's weights out afresh on each
     call, so a wide one is quicker as a product with its windows."""
     weight, bias = layer.conv.weight, layer.conv.bias
     (size,), (stride,), (dilation,) = layer.conv.kernel_size, layer.conv.stride, layer.conv.dilation
+    folded = weight.unflatten(2, (-1, stride)).permute(0, 3, 1, 2).flatten(1, 2)  # a stride as one input
+    if tiled and pays(folded):
+        quick = Winograd(folded, bias, dilation)
+        return lambda x: quick(x.reshape(len(x), -1, folded.shape[1]))
     if size > 1 and 1 < weight.shape[1] <= _NARROW:
         image = weight[:, :, None].contiguous(memory_format=torch.channels_last)
         convolve = partial(
@@ -81,6 +90,18 @@ def _kernel(layer: MimiConv1d) -> Callable[[Tensor], Tensor]:
         return lambda x: convolve(x[:, None].permute(0, 3, 1, 2))[:, :, 0].mT
     product = PackedLinear(weight.mT.flatten(1), bias)
     return lambda x: product(x.unfold(1, (size - 1) * dilation + 1, stride)[..., ::dilation].mT.flatten(2))
+
+
+@vectorize(cache=True, fastmath=True)
+def _elu(x: np.float32) -> np.float32:
+    """PyTorch's takes a fifth of the encoder's time. This is the series for exp(x / 32) - 1, doubled back."""
+    small = min(max(x, np.float32(-17)), np.float32(0)) / np.float32(32)
+    y = np.float32(0)
+    for term in (7, 6, 5, 4, 3, 2, 1):
+        y = (y + np.float32(1)) * (small * np.float32(1 / term))
+    for _ in range(5):
+        y *= y + np.float32(2)
+    return max(x, y)
 
 
 class Encoder:
@@ -118,6 +139,8 @@ class Encoder:
                 x = self._layers(list(layer.block), x).add_(x)
             elif isinstance(layer, MimiConv1d):
                 x = self._codec.kernels[layer](self._after_tail(layer, x))
+            elif isinstance(layer, nn.ELU) and x.is_cpu and x.dtype == torch.float32:
+                x = torch.from_numpy(_elu(x.numpy()))
             else:
                 x = layer(x)
         return x

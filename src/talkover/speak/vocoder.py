@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from talkover.audio import Wave
 from talkover.stage import Hardware
+from talkover.winograd import Winograd, pays
 
 _STEP = 16
 """Lengths are rounded up to this many frames, as each new length has its kernels compiled afresh."""
@@ -42,16 +43,35 @@ def convolution(
     node: onnx.NodeProto, weights: Mapping[str, onnx.TensorProto], cast: Callable[[Tensor], Tensor]
 ) -> Callable[[Tensor], Tensor]:
     """The node as a function of [1, channels, 1, time]."""
-    kernel, *bias = (cast(torch.tensor(onnx.numpy_helper.to_array(weights[name]))) for name in node.input[1:])
-    sizes = {attribute.name: attribute.ints for attribute in node.attribute}
-    return partial(
-        functional.conv2d if node.op_type == "Conv" else functional.conv_transpose2d,
-        weight=kernel[:, :, None].contiguous(memory_format=_LAST),
-        bias=bias[0] if bias else None,
-        stride=(1, sizes["strides"][0]),
-        padding=(0, sizes["pads"][0]),
-        dilation=(1, sizes["dilations"][0]),
+    kernel, *biases = (
+        cast(torch.tensor(onnx.numpy_helper.to_array(weights[name]))) for name in node.input[1:]
     )
+    sizes = {attribute.name: attribute.ints for attribute in node.attribute}
+    stride, padding, dilation = (sizes[name][0] for name in ("strides", "pads", "dilations"))
+    bias, plain = biases[0] if biases else None, node.op_type == "Conv"
+    if plain and stride == 1 and pays(kernel):
+        return partial(_by_time, Winograd(kernel, bias, dilation, padding))
+    if not plain and kernel.shape[2] == 2 * stride:
+        # Each input and the one before it give the next `stride` outputs, side by side.
+        pairs = kernel.unflatten(2, (2, stride)).flip(2).permute(3, 1, 0, 2).flatten(0, 1)
+        if pays(pairs):
+            wide, width = (
+                Winograd(pairs, None if bias is None else bias.repeat(stride), 1, 1),
+                kernel.shape[1],
+            )
+            return partial(_by_time, lambda x: wide(x).view(1, -1, width)[:, padding : -padding or None])
+    return partial(
+        functional.conv2d if plain else functional.conv_transpose2d,
+        weight=kernel[:, :, None].contiguous(memory_format=_LAST),
+        bias=bias,
+        stride=(1, stride),
+        padding=(0, padding),
+        dilation=(1, dilation),
+    )
+
+
+def _by_time(layer: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    return layer(x[:, :, 0].mT)[None].permute(0, 3, 1, 2)
 
 
 class Vocoder:
