@@ -18,13 +18,10 @@ from talkover.store.run import Run
 
 def workers(folder, count, scripts):
     flags = [f"--scripts={scripts}", f"--limit={count or 100}", "--set=judge.enabled=false"]
-    jobs = {"one worker, kept to one core": ("0", 1), "one worker": ("0,1", 1), "two workers": ("0,1", 2)}
+    jobs = {"one worker": 1, "two workers": 2}
     run = command("run", "--until=release", *flags)
-    commands = [
-        ["taskset", "--cpu-list", cores, *run, f"--out={folder / name}", f"--set=engine.cpus={size}"]
-        for name, (cores, size) in jobs.items()
-    ]
-    seconds = take_turns(commands, shares=(6, 5.4, 3))  # so that they end at about the same time
+    commands = [[*run, f"--out={folder / name}", f"--set=engine.cpus={size}"] for name, size in jobs.items()]
+    seconds = take_turns(commands, shares=(18, 10))  # so that they end at about the same time
     for name, own in zip(jobs, seconds, strict=True):
         accepted = Run(folder / name).job().tally.accepted
         print(f"  {name}: {own:.0f} s, {own / seconds[-1]:.2f} times the last; {accepted} accepted")

@@ -1,4 +1,4 @@
-"""Timing commands that take turns at the machine, a few seconds each.
+"""Timing commands that take turns at the machine, some seconds each.
 
 A shared host's speed can drift by half within minutes, which drowns a ratio of runs made one after another.
 """
