@@ -6,9 +6,7 @@ from torch.nn.functional import conv1d
 from talkover.winograd import TILE, Winograd
 
 
-@given(
-    st.sampled_from([2, 3, 7, 11]), st.integers(1, 12), st.integers(0, 9), st.integers(1, 200), st.booleans()
-)
+@given(sampled_from([2, 3, 7, 11]), integers(1, 12), integers(0, 9), integers(1, 200), booleans())
 def test_it_gives_what_the_direct_convolution_does(size, dilation, padding, length, biased):
     torch.manual_seed(length)
     weight, bias = torch.randn(5, 19, size), torch.randn(5) if biased else None
