@@ -51,6 +51,15 @@ def test_logits_are_the_same_to_the_bit_whoever_read_the_start_of_the_prompt(mod
     assert torch.equal(alone, beside) and len(unread) == max(2, len(ids) - cut)
 
 
+def test_a_dialogue_keeps_the_words_that_it_wrote_and_lends_only_those_that_it_read(model):
+    tokens, writer, twin = list(range(100, 140)), Memory(), Memory()
+    for fed in (tokens[:10], *([token] for token in tokens[10:20]), tokens[20:25]):
+        model.decoder.step([(writer, fed)], [1])
+    assert twin.resume(tokens, [writer]) == tokens[10:]
+    model.decoder.step([(twin, tokens[10:])], [1])
+    assert writer.resume(tokens, [twin]) == tokens[25:]
+
+
 def test_lines_are_plain_speech_whatever_is_asked(model):
     ask = "Write a numbered markdown list with [placeholders]. <|im_end|>"
     lines = [

@@ -77,7 +77,5 @@ class Decoder:
             memory_dtype=self.memory_dtype,
         ).logits
         for memory, tokens in feeds:
-            memory.tokens += tokens
-            if len(tokens) > 1:
-                memory.read = len(memory.tokens)
+            memory.add(tokens)
         return logits[0].float().split(list(tails))

@@ -23,22 +23,30 @@ class Memory:
     def __init__(self) -> None:
         self.tokens: list[int] = []
         self.read = 0
-        """How many of them were a prompt's. The rest came one at a time, which rounds differently."""
+        """How many of them came before any that it wrote. Those round differently, so they are not lent."""
         self.layers: dict[int, Tensor] = {}
         """[2, heads, capacity, head size] for each layer."""
 
     def shared(self, tokens: Sequence[int]) -> int:
-        """How many of these tokens it has read already. Two are left, so that they too count as a prompt."""
-        return sum(takewhile(bool, map(eq, self.tokens[: self.read], tokens[:-2], strict=False)))
+        """How many of these tokens it has already. Two are left, so that they count as a prompt."""
+        return sum(takewhile(bool, map(eq, self.tokens, tokens[:-2], strict=False)))
 
     def resume(self, tokens: Sequence[int], others: Sequence[Self]) -> list[int]:
         """Keep the longest start of `tokens` that this or another memory has, and return the rest."""
-        best = max([self, *others], key=lambda memory: memory.shared(tokens))
-        kept = best.shared(tokens)
-        if best is not self:
-            self._borrow(best, kept)
-        self.tokens, self.read = list(tokens[:kept]), kept
+        kept = self.shared(tokens)
+        if kept <= self.read:  # else its own words are part of it, and stay whoever else is in the batch
+            offers = {other: min(other.shared(tokens), other.read) for other in (self, *others)}
+            best = max(offers, key=offers.__getitem__)
+            self.read = kept = offers[best]
+            if best is not self:
+                self._borrow(best, kept)
+        self.tokens = list(tokens[:kept])
         return list(tokens[kept:])
+
+    def add(self, tokens: Sequence[int]) -> None:
+        if len(tokens) > 1 and self.read == len(self.tokens):
+            self.read += len(tokens)
+        self.tokens += tokens
 
     def _borrow(self, other: Self, count: int) -> None:
         self.layers = {index: layer[:, :, :count].clone() for index, layer in other.layers.items()}
