@@ -3,8 +3,18 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from talkover import int8
 from talkover.int8 import Int8Linear
 from talkover.packed import PackedLinear
+
+
+def test_both_libraries_give_the_same_int8_product(monkeypatch):
+    torch.manual_seed(0)
+    x, weight, bias, products = torch.randn(3, 5, 100), torch.randn(70, 100), torch.randn(70), []
+    for vnni in (False, True):
+        monkeypatch.setattr(int8, "_VNNI", vnni)
+        products.append(Int8Linear(weight, bias)(x))
+    torch.testing.assert_close(*products)
 
 
 @pytest.mark.parametrize(("kind", "error"), [(PackedLinear, 1e-5), (Int8Linear, 0.05)])

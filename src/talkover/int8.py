@@ -1,16 +1,24 @@
 """Int8 matrix products on the CPU, for any PyTorch model."""
 
+from collections.abc import Callable
+
 import numpy as np
+import onnx
 import torch
 from numba import njit
 from torch import Tensor, nn
 
+from talkover.onnx_sessions import start
 from talkover.packed import swap_linears
 
 _TURNS = 5  # each value is spread over 32
 _ROWS = 64  # of weights converted at a time, so that they stay in the cache
+_VNNI = torch.cpu._is_vnni_supported()
 # Without VNNI, x86 adds pairs of products in 16 bits, which full-range inputs would saturate.
-_LEVELS = 127 if torch.cpu._is_vnni_supported() else 63
+_LEVELS = 127 if _VNNI else 63
+
+Product = Callable[[Tensor], Tensor]
+"""From rows of levels to their products with the weights, in float32."""
 
 
 @njit
@@ -56,6 +64,28 @@ def _quantize_rows(x: Tensor, top: int) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(levels), torch.from_numpy(steps)
 
 
+def _on_onednn(weights: Tensor, scales: Tensor) -> Product:
+    packed, zeros = torch.ops.onednn.qlinear_prepack(weights, None), scales.new_zeros(len(scales)).long()
+    return lambda levels: torch.ops.onednn.qlinear_pointwise(
+        levels, 1.0, _LEVELS + 1, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    )
+
+
+def _on_onnx_runtime(weights: Tensor, scales: Tensor) -> Product:
+    """Without VNNI, oneDNN lays the weights out afresh on each call, which triples a decoding step's time."""
+    model = onnx.parser.parse_model(
+        f"""<ir_version: 9, opset_import: ["": 17, "com.microsoft": 1]>
+        product (uint8[rows, {weights.shape[1]}] x) => (float[rows, {len(weights)}] y)
+        <float one = {{1}}, uint8 zero = {{{_LEVELS + 1}}}>
+        {{ y = com.microsoft.MatMulIntegerToFloat(x, weights, one, scales, zero) }}"""
+    )
+    for name, values in (("weights", weights.T.contiguous().numpy()), ("scales", scales.numpy())):
+        kind = onnx.helper.np_dtype_to_tensor_dtype(values.dtype)
+        model.graph.initializer.add(name=name, dims=values.shape, data_type=kind, raw_data=values.tobytes())
+    session = start(model, torch.get_num_threads())
+    return lambda levels: torch.from_numpy(session.run(None, {"x": levels.numpy()})[0])
+
+
 class Int8Linear(nn.Module):
     """A linear layer with int8 weights, whose input is scaled row by row, so no row affects another.
 
@@ -67,17 +97,13 @@ class Int8Linear(nn.Module):
         super().__init__()
         parts = [_quantize_rows(rows, 127) for rows in weight.split(_ROWS)]
         levels, steps = map(torch.cat, zip(*parts, strict=True))
-        self.packed = torch.ops.onednn.qlinear_prepack(levels.sub_(128).view(torch.int8), None)
-        self.scale, self.zero = steps[:, 0], torch.zeros(len(weight), dtype=torch.long)
+        library = _on_onednn if _VNNI else _on_onnx_runtime
+        self.product = library(levels.sub_(128).view(torch.int8), steps[:, 0])
         self.bias = None if bias is None else bias.detach().float()
 
     def forward(self, x: Tensor) -> Tensor:
         levels, steps = _quantize_rows(x, _LEVELS)
-        inputs = (levels, 1.0, _LEVELS + 1)
-        weights = (self.packed, self.scale, self.zero)
-        out = torch.ops.onednn.qlinear_pointwise(
-            *inputs, *weights, None, 1.0, 0, torch.float32, "none", [], ""
-        )
+        out = self.product(levels)
         out = out.mul_(steps) if self.bias is None else torch.addcmul(self.bias, out, steps, out=out)
         return out.view(*x.shape[:-1], -1)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import onnx
 import onnxruntime
 
+from talkover.onnx_sessions import start
 from talkover.stage import Hardware
 
 
@@ -25,9 +26,4 @@ def session(
         [weights for weights in model.graph.initializer if weights.name in needed],
     )
     part = onnx.helper.make_model(graph, opset_imports=model.opset_import, ir_version=model.ir_version)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = hardware.threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False  # an arena would keep each voice's largest utterance for good
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(part.SerializeToString(), options, ["CPUExecutionProvider"])
+    return start(part, hardware.threads)
