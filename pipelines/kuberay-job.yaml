@@ -18,7 +18,7 @@ spec:
         spec:
           containers:
             - name: head
-              image: talkover:0.5.0
+              image: talkover:0.6.0
               envFrom: [{secretRef: {name: talkover}}]
               resources:
                 limits: {cpu: "2", memory: 8Gi}
@@ -32,7 +32,7 @@ spec:
           spec:
             containers:
               - name: worker
-                image: talkover:0.5.0
+                image: talkover:0.6.0
                 envFrom: [{secretRef: {name: talkover}}]
                 resources:
                   limits: {cpu: "16", memory: 48Gi}

@@ -44,7 +44,7 @@ class Model:
     def _download(self) -> Path:
         from huggingface_hub import constants, snapshot_download
 
-        # Users of a mirror set this to decades, and the HTTP client overflows on more than 24 days.
+        # Some mirrors advise setting this to decades, and the HTTP client overflows on more than 24 days.
         constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
         repo, _, revision = self.name.partition("@")
 
