@@ -11,8 +11,9 @@ from talkover.packed import PackedLinear
 def test_both_libraries_give_the_same_int8_product(monkeypatch):
     torch.manual_seed(0)
     x, weight, bias, products = torch.randn(3, 5, 100), torch.randn(70, 100), torch.randn(70), []
-    for vnni in (False, True):
-        monkeypatch.setattr(int8, "_VNNI", vnni)
+    monkeypatch.setattr(int8, "_VNNI", False)
+    for limit in (0, torch.get_num_threads()):
+        monkeypatch.setattr(int8, "_FEW_THREADS", limit)
         products.append(Int8Linear(weight, bias)(x))
     torch.testing.assert_close(*products)
 

@@ -13,6 +13,7 @@ from talkover.packed import swap_linears
 
 _TURNS = 5  # each value is spread over 32
 _ROWS = 64  # of weights converted at a time, so that they stay in the cache
+_FEW_THREADS = 4  # ONNX Runtime starts its own for every layer, and more would run to thousands
 _VNNI = torch.cpu._is_vnni_supported()
 # Without VNNI, x86 adds pairs of products in 16 bits, which full-range inputs would saturate.
 _LEVELS = 127 if _VNNI else 63
@@ -97,7 +98,7 @@ class Int8Linear(nn.Module):
         super().__init__()
         parts = [_quantize_rows(rows, 127) for rows in weight.split(_ROWS)]
         levels, steps = map(torch.cat, zip(*parts, strict=True))
-        library = _on_onednn if _VNNI else _on_onnx_runtime
+        library = _on_onednn if _VNNI or torch.get_num_threads() > _FEW_THREADS else _on_onnx_runtime
         self.product = library(levels.sub_(128).view(torch.int8), steps[:, 0])
         self.bias = None if bias is None else bias.detach().float()
 

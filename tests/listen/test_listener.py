@@ -31,7 +31,8 @@ def test_clean_speech_passes_with_hums_names_and_codes(listener, text):
 
 
 @pytest.mark.parametrize(
-    "expected", [SENTENCE, SENTENCE.replace("two", "nine"), SENTENCE[:20], f"{SENTENCE} Thanks.", "No, no."]
+    "expected",
+    [SENTENCE, SENTENCE.replace("two", "nine"), SENTENCE[:20], f"{SENTENCE}<|endoftext|>Thanks.", "No, no."],
 )
 def test_whisper_writes_what_it_hears_whatever_is_expected(listener, expected):
     clip = resample(say(SENTENCE), RATE, 16_000)

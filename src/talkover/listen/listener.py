@@ -1,6 +1,5 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -120,11 +119,10 @@ class Listener:
         for end in (end * MODEL_RATE // RATE for _, end in reading.spans):
             if end - cuts[-1] > WINDOW - _PADDING and len(clip) - cuts[-1] > WINDOW:
                 cuts.append(end)
+        parts, expected = np.split(clip, cuts[1:]), spoken_text(words)
         for padding in (_PADDING, WINDOW):
-            transcribe = partial(self.whisper.transcribe, padding=padding, expected=spoken_text(words))
-            heard = to_words(
-                " ".join(transcribe(part, language) for part in np.split(clip, cuts[1:])), language
-            )
+            texts = (self.whisper.transcribe(part, language, padding, expected) for part in parts)
+            heard = to_words(" ".join(texts), language)
             if abs(len(heard) - len(words)) <= 1 + len(words) // 5:
                 break
         return heard

@@ -60,8 +60,8 @@ class Whisper:
         """The words in at most a `WINDOW` of audio. Whisper learnt from audio padded to a full window,
         and is much faster, but a little worse, with less `padding`.
 
-        The `expected` text only saves time: its tokens are tried several at once, and kept as far as
-        they are those that Whisper would have chosen."""
+        The `expected` text saves time, and changes only rounding: its tokens are tried several at once, and
+        kept as far as they are those that Whisper would have chosen."""
         import torch
 
         processor, network, bias = self._parts
@@ -72,7 +72,10 @@ class Whisper:
         )
         task = f"<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
         step = tokenizer.encode(f"<|startofprev|>{_PROMPTS[language]}{task}", add_special_tokens=False)
-        likely, tokens = tokenizer.encode(f" {expected}".rstrip(), add_special_tokens=False), list[int]()
+        likely = tokenizer.encode(
+            f" {expected}".rstrip(), add_special_tokens=False, split_special_tokens=True
+        )
+        tokens: list[int] = []
         cache, limit = None, 8 + _TOKENS_PER_SECOND * len(wave) // MODEL_RATE
         with torch.inference_mode():
             audio = _encode(network.model.encoder, mel.input_features.to(network.device, network.dtype))

@@ -55,11 +55,9 @@ def convolution(
         # Each input and the one before it give the next `stride` outputs, side by side.
         pairs = kernel.unflatten(2, (2, stride)).flip(2).permute(3, 1, 0, 2).flatten(0, 1)
         if pays(pairs):
-            wide, width = (
-                Winograd(pairs, None if bias is None else bias.repeat(stride), 1, 1),
-                kernel.shape[1],
-            )
-            return partial(_by_time, lambda x: wide(x).view(1, -1, width)[:, padding : -padding or None])
+            wide = Winograd(pairs, None if bias is None else bias.repeat(stride), padding=1)
+            width, kept = kernel.shape[1], slice(padding, -padding or None)
+            return partial(_by_time, lambda x: wide(x).view(1, -1, width)[:, kept])
     return partial(
         functional.conv2d if plain else functional.conv_transpose2d,
         weight=kernel[:, :, None].contiguous(memory_format=_LAST),
